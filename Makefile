@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
+
+.PHONY: run test check format lock
+
+run: .venv/has-base
+	$(BIN)/fitmotion serve $(if $(PORT),--port $(PORT)) $(if $(filter-out 0,$(LAN)),--lan)
+
+test: .venv/has-train .venv/has-test
+	$(BIN)/pytest $(ARGS)
+
+check: .venv/has-lint .venv/has-train
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: .venv/has-lint
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+# `make bench-accuracy` runs benchmarks/accuracy.py, and so on.
+bench-%: .venv/has-train .venv/has-peers
+	$(BIN)/python -m benchmarks.$* $(ARGS)
+
+lock:
+	uv pip compile pyproject.toml --quiet --universal --all-extras --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.PRECIOUS: .venv/has-%
+.venv/has-%: pyproject.toml requirements.lock | $(BIN)/python
+	$(INSTALL) --editable '.$(if $(filter-out base,$*),[$*])'
+	@touch $@

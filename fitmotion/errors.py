@@ -1,0 +1,37 @@
+"""The one error family. The API shows each as problem JSON, the command line as one line."""
+
+
+class FitmotionError(Exception):
+    """A failure whose message is written for the person who caused it or can mend it."""
+
+    def __init__(self, message: str, **details: object) -> None:
+        super().__init__(message)
+        self.details = details
+
+
+class InvalidInputError(FitmotionError):
+    """The input is malformed, or cannot be what it claims to be."""
+
+
+class TooLargeError(InvalidInputError):
+    """The input is past a stated limit."""
+
+
+class UnauthenticatedError(FitmotionError):
+    """Nobody is signed in."""
+
+
+class ForbiddenError(FitmotionError):
+    """The person signed in may not do this."""
+
+
+class NotFoundError(FitmotionError):
+    """There is no such thing, or it belongs to somebody else."""
+
+
+class ConflictError(FitmotionError):
+    """The request contradicts what is already stored."""
+
+
+class UnavailableError(FitmotionError):
+    """The store or the model cannot answer now; the same request may succeed later."""

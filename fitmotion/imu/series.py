@@ -1,0 +1,21 @@
+"""A recording as the plain multichannel series that the movement code works on."""
+
+import numpy as np
+
+from fitmotion.arrays import Floats
+
+LEAST_SWING_MS2 = 0.12
+"""A cycle with less RMS swing is breathing or vibration. The gentlest push-ups have about 0.25."""
+_LEVER = 2.0
+"""The m/s² that one rad/s is worth, so that both sensors have a say."""
+
+
+def movement_series(samples: Floats) -> Floats:
+    """Return (n, 7): acceleration, its size, and rotation. A gap reads as holding still."""
+    heard = ~np.isnan(samples[:, 0])
+    if not heard.all():
+        rows = np.where(heard, np.arange(len(samples)), heard.argmax())
+        samples = samples[np.maximum.accumulate(rows)]
+    samples = np.nan_to_num(samples)
+    size = np.linalg.norm(samples[:, :3], axis=1, keepdims=True)
+    return np.hstack([samples[:, :3], size, samples[:, 3:] * _LEVER])
