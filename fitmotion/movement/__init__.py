@@ -1,0 +1,1 @@
+"""Sets and repetitions in any evenly sampled series of shape (time, channels)."""
