@@ -1,0 +1,79 @@
+"""Typed records over the store's bytes."""
+
+from collections.abc import Callable, Iterator
+from typing import Generic
+
+from fitmotion.errors import NotFoundError
+from fitmotion.store.interface import Document, Store
+from fitmotion.store.packing import Record, pack, unpacker
+
+
+class Collection(Generic[Record]):
+    """Records of one type, kept as MessagePack maps.
+
+    A field added with a default needs no migration: older records read with the default.
+    """
+
+    def __init__(
+        self, store: Store, name: str, record_type: type[Record], *, durable: bool = True
+    ) -> None:
+        self._durable = durable
+        self._store = store
+        self._name = name
+        self._decode = unpacker(record_type)
+
+    def get(self, key: str) -> Record | None:
+        document = self._store.get(self._name, key)
+        return None if document is None else self._decode(document.body)
+
+    def insert(self, key: str, record: Record, *, owner: str = "", rank: float = 0.0) -> bool:
+        """Add the record; return False, changing nothing, if its key is taken."""
+        body = pack(record)
+        return self._store.insert(
+            self._name, Document(key, body, owner, rank), durable=self._durable
+        )
+
+    def update(
+        self,
+        key: str,
+        change: Callable[[Record], Record],
+        *,
+        default: Callable[[], Record] | None = None,
+    ) -> Record:
+        """Store `change(record)`, calling it again whenever another writer got there first.
+
+        Where there is no record yet, `default` makes the one to change.
+        """
+        while True:
+            document = self._store.get(self._name, key)
+            if document is not None:
+                record = change(self._decode(document.body))
+                body = pack(record)
+                if body == document.body or self._store.replace(
+                    self._name, key, body, document.version, durable=self._durable
+                ):
+                    return record
+            elif default is None:
+                raise NotFoundError(f"{self._name}: there is no {key!r}")
+            elif self.insert(key, record := change(default())):
+                return record
+
+    def delete(self, key: str) -> bool:
+        return self._store.delete(self._name, key)
+
+    def delete_owned(self, owner: str) -> None:
+        self._store.delete_owned(self._name, owner)
+
+    def scan(
+        self,
+        owner: str | None = None,
+        *,
+        below: float | None = None,
+        descending: bool = False,
+        limit: int | None = None,
+    ) -> Iterator[Record]:
+        """Yield records by rank, as `Store.scan` does."""
+        documents = self._store.scan(
+            self._name, owner, below=below, descending=descending, limit=limit
+        )
+        return (self._decode(document.body) for document in documents)
