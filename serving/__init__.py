@@ -1,0 +1,1 @@
+"""From a recording to a result: model files, the registry, runtimes and the pipeline."""

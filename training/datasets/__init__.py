@@ -1,0 +1,1 @@
+"""Labelled recordings: the public sets in their upstream layouts, and a gym's own."""

@@ -1,0 +1,59 @@
+"""A TensorFlow function to a bundle: a SavedModel and a `.tflite` file that agree with it."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import tensorflow as tf
+
+from fitmotion.arrays import Floats
+from serving.bundle import LITERT, SAVED_MODEL, Bundle, Manifest
+from serving.litert import LiteRtRuntime
+
+Graph = Callable[[tf.Tensor], dict[str, tf.Tensor]]
+
+
+def export(
+    graph: Graph,
+    variables: Sequence[object],
+    manifest: Manifest,
+    extra_files: dict[str, bytes] | None = None,
+) -> Bundle:
+    """Export `graph`, which maps the manifest's one input to its outputs and uses `variables`."""
+    ((name, shape),) = manifest.inputs.items()
+    module = tf.Module()
+    module.kept = list(variables)
+    any_batch, one = (
+        tf.function(graph, autograph=False).get_concrete_function(
+            tf.TensorSpec((batch, *shape), tf.float32, name)
+        )
+        for batch in (None, 1)
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        tf.saved_model.save(module, root / SAVED_MODEL, signatures=any_batch)
+        files = {
+            path.relative_to(root).as_posix(): path.read_bytes()
+            for path in root.rglob("*")
+            if path.is_file() and path.name != "fingerprint.pb"  # It holds a random id.
+        }
+        # A fixed batch lets LiteRT plan its memory once and hand the whole graph to XNNPACK.
+        tf.saved_model.save(module, root / "single", signatures=one)
+        files[LITERT] = tf.lite.TFLiteConverter.from_saved_model(str(root / "single")).convert()
+    return Bundle.sealed(manifest, files | (extra_files or {}))
+
+
+def load_saved_model(bundle: Bundle) -> tuple[Graph, list[tf.Variable]]:
+    """Return the bundle's graph and the variables that it needs."""
+    with tempfile.TemporaryDirectory() as scratch:
+        bundle.write(Path(scratch))
+        signature = tf.saved_model.load(Path(scratch) / SAVED_MODEL).signatures["serving_default"]
+    return signature, list(signature.variables)
+
+
+def disagreement(bundle: Bundle, examples: Floats, expected: Floats) -> float:
+    """Return how far either export's probabilities stray from the trained model's."""
+    graph, _variables = load_saved_model(bundle)
+    exports = (graph(tf.constant(examples)), LiteRtRuntime(bundle.files[LITERT]).run(examples))
+    return max(float(np.abs(each["probabilities"] - expected).max()) for each in exports)

@@ -1,0 +1,1 @@
+"""The graphs: each takes raw input, so that serving has nothing to prepare."""
