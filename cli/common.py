@@ -1,0 +1,117 @@
+"""What several commands need."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from fitmotion.errors import UnavailableError
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from fitmotion.movement.sets import Set
+    from server.services import Services
+    from serving.model import Model
+
+_STDERR = 2
+
+
+def services() -> "Services":
+    from fitmotion.settings import Settings
+    from server.services import Services
+
+    return Services.on(Settings.from_environment().open_store())
+
+
+def live_phone_model() -> "Model":
+    """Return the live model, warmed up. Where no server ever ran, no data folder is made."""
+    import numpy as np
+
+    from fitmotion.settings import Settings
+    from serving.imu import TASK
+    from serving.registry import Registry, starter
+
+    settings = Settings.from_environment()
+    in_use = settings.database_path.exists()
+    model = Registry(settings.open_store()).live(TASK) if in_use else starter(TASK)
+    with native_chatter_muted():
+        model.runtime.run(np.empty(0))
+    return model
+
+
+@contextmanager
+def native_chatter_muted() -> Iterator[None]:
+    """Drop what LiteRT and TensorFlow print as they start, which no setting of theirs turns off."""
+    kept = os.dup(_STDERR)
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), _STDERR)
+    try:
+        yield
+    finally:
+        os.dup2(kept, _STDERR)
+        os.close(kept)
+
+
+def print_table(header: "Sequence[str]", rows: "Iterable[Sequence[object]]") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    columns = (Column(name, overflow="fold") for name in header)
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(str, row))
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 200
+    console.print(table)
+
+
+def print_sets(sets: "Sequence[Set]") -> None:
+    if not sets:
+        print("no sets")
+        return
+    print_table(
+        ("set", "exercise", "reps", "start", "end", "tempo", "confidence"),
+        (
+            (
+                number,
+                each.exercise + (f" (looks like {each.looks_like})" if each.looks_like else ""),
+                each.reps,
+                clock(each.start_s),
+                clock(each.end_s),
+                f"{each.tempo_s:.1f} s",
+                "-" if each.confidence is None else f"{each.confidence:.0%}",
+            )
+            for number, each in enumerate(sets, start=1)
+        ),
+    )
+
+
+def clock(time_s: float) -> str:
+    minutes, seconds = divmod(round(time_s), 60)
+    return f"{minutes}:{seconds:02}"
+
+
+def import_tensorflow() -> None:
+    """Load TensorFlow quietly, or say how to install it."""
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    try:
+        with native_chatter_muted():
+            import sklearn  # noqa: F401
+            import tensorflow  # noqa: F401
+    except ModuleNotFoundError as error:
+        raise UnavailableError(
+            f"training needs {error.name}: run `pip install '.[train]'` in fitmotion's folder"
+        ) from error
+
+
+@contextmanager
+def progress(label: str, steps: int) -> Iterator[Callable[[], None]]:
+    """Show a bar on a terminal, and give the function that moves it one step."""
+    with click.progressbar(length=steps, label=label, file=sys.stderr) as bar:
+        yield lambda: bar.update(1)

@@ -1,0 +1,33 @@
+"""The command group, and the one place where an error becomes a line and an exit status."""
+
+from typing import Any
+
+import click
+
+from cli.analyze import analyze
+from cli.demo import demo
+from cli.serve import serve
+from cli.train import train
+from cli.users import users
+from fitmotion.errors import FitmotionError
+
+
+class _Group(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except FitmotionError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}") from error
+
+
+@click.group(cls=_Group, commands=[analyze, demo, serve, train, users])
+@click.version_option(package_name="fitmotion")
+def main() -> None:
+    """Name exercises and count repetitions from a phone's motion.
+
+    Data is kept in FITMOTION_HOME, which is ~/.fitmotion unless you set it.
+    """

@@ -1,0 +1,66 @@
+"""Naming single windows."""
+
+from itertools import chain
+from typing import Annotated
+
+import numpy as np
+from flask import request
+from msgspec import Meta, Struct
+
+from fitmotion.arrays import Floats
+from fitmotion.errors import InvalidInputError, TooLargeError
+from fitmotion.imu.plausibility import check_windows
+from fitmotion.imu.windows import CHANNELS, WINDOW
+from server.api.routing import SIGNED_IN, Routes, json_body
+from server.context import services
+from serving.imu import TASK, Prediction, predict
+
+route = Routes()
+
+MOST_WINDOWS = 1024
+_BINARY = "application/octet-stream"
+_WINDOW_BYTES = WINDOW * CHANNELS * 4
+
+Row = tuple[float, float, float, float, float, float]
+Window = Annotated[list[Row], Meta(min_length=WINDOW, max_length=WINDOW)]
+
+
+class Windows(Struct, forbid_unknown_fields=True):
+    """Rows of ax, ay, az in m/s² with gravity and gx, gy, gz in rad/s (zeros if none), at 50 Hz."""
+
+    windows: Annotated[list[Window], Meta(min_length=1, max_length=MOST_WINDOWS)]
+
+
+class Predictions(Struct):
+    model: str
+    predictions: list[Prediction]
+
+
+@route(
+    "POST",
+    "/api/v1/imu/predict",
+    SIGNED_IN,
+    largest_body_bytes=20_000_000,
+    raw_body={"application/json": Windows, _BINARY: bytes},
+)
+def predict_windows() -> Predictions:
+    """Name the exercise in each 128x6 window, sent as JSON or as little-endian float32."""
+    windows = _from_binary(request.get_data()) if request.mimetype == _BINARY else _from_json()
+    check_windows(windows)
+    model = services().registry.live(TASK)
+    return Predictions(model.manifest.version, predict(model, windows))
+
+
+def _from_json() -> Floats:
+    numbers = chain.from_iterable(chain.from_iterable(json_body(Windows).windows))
+    return np.fromiter(numbers, float).reshape(-1, WINDOW, CHANNELS)
+
+
+def _from_binary(sent: bytes) -> Floats:
+    if not sent or len(sent) % _WINDOW_BYTES:
+        raise InvalidInputError(
+            f"body: needs a multiple of {_WINDOW_BYTES} bytes (128x6 float32); got {len(sent)}"
+        )
+    if len(sent) > MOST_WINDOWS * _WINDOW_BYTES:
+        raise TooLargeError(f"body: the limit is {MOST_WINDOWS} windows")
+    return np.frombuffer(sent, "<f4").reshape(-1, WINDOW, CHANNELS)

@@ -1,0 +1,133 @@
+"""A route declares who may call it; its annotations say what comes in and what goes out.
+
+A view's parameters are filled by name: `user` with the caller, `body` from JSON, `query` from the
+query string, and the rest from the path. OpenAPI is built from the same declarations.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Any, TypeVar, get_args, get_type_hints
+
+import msgspec
+from flask import Flask, Response, request
+from werkzeug.exceptions import BadRequest
+
+from fitmotion.errors import ForbiddenError, InvalidInputError, UnauthenticatedError
+from server.context import services
+from server.services.accounts import Role, User
+
+View = TypeVar("View", bound=Callable[..., Any])
+Body = TypeVar("Body")
+
+ANYONE = None
+SIGNED_IN: frozenset[Role] = frozenset(get_args(Role))
+_SMALL_BODY_BYTES = 64_000
+_NOT_FINITE = re.compile(rb"NaN|-?Infinity")
+_encode = msgspec.json.Encoder().encode
+
+
+@dataclass(frozen=True)
+class Route:
+    """`raw_body` documents a body that the view reads for itself: a type for each media type."""
+
+    method: str
+    path: str
+    roles: frozenset[Role] | None
+    view: Callable[..., Any]
+    types: dict[str, Any]
+    largest_body_bytes: int
+    raw_body: dict[str, Any]
+
+    @property
+    def path_names(self) -> list[str]:
+        return re.findall(r"{(\w+)}", self.path)
+
+    def add_to(self, app: Flask) -> None:
+        rule = self.path.replace("{", "<").replace("}", ">")
+        app.add_url_rule(rule, self.view.__name__, self._respond, methods=[self.method])
+
+    def _respond(self, **path: str) -> Response:
+        request.max_content_length = self.largest_body_bytes
+        arguments: dict[str, Any] = {}
+        if self.roles is not ANYONE:
+            user = _caller(self.roles)
+            if "user" in self.types:
+                arguments["user"] = user
+        for name, text in path.items():
+            arguments[name] = _converted(name, text, self.types[name])
+        if "query" in self.types:
+            arguments["query"] = _converted("query", request.args.to_dict(), self.types["query"])
+        if "body" in self.types:
+            arguments["body"] = json_body(self.types["body"])
+        reply = self.view(**arguments)
+        return reply if isinstance(reply, Response) else json_reply(reply)
+
+
+class Routes(list[Route]):
+    """The routes of one resource. Calling it gives the decorator that adds one."""
+
+    def __call__(
+        self,
+        method: str,
+        path: str,
+        roles: frozenset[Role] | None,
+        *,
+        largest_body_bytes: int = _SMALL_BODY_BYTES,
+        raw_body: dict[str, Any] | None = None,
+        reply: type | None = None,
+    ) -> Callable[[View], View]:
+        """`reply` documents the JSON of a view that builds its own `Response`."""
+
+        def add(view: View) -> View:
+            types = get_type_hints(view, include_extras=True) | ({"return": reply} if reply else {})
+            self.append(Route(method, path, roles, view, types, largest_body_bytes, raw_body or {}))
+            return view
+
+        return add
+
+
+def json_body(body_type: type[Body]) -> Body:
+    """Decode the request's JSON, where no body at all is an empty object."""
+    sent = request.get_data() or b"{}"
+    try:
+        return msgspec.json.decode(sent, type=body_type)
+    except msgspec.ValidationError as error:
+        raise InvalidInputError(f"body: {error}") from error
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadRequest(f"body: {_why_malformed(sent, body_type) or error}") from error
+
+
+def json_reply(reply: object, status: HTTPStatus = HTTPStatus.OK) -> Response:
+    return Response(_encode(reply), status.value, content_type="application/json")
+
+
+def _why_malformed(sent: bytes, body_type: type) -> str | None:
+    """Name the field that holds a NaN, which many JSON writers emit although JSON has none."""
+    try:
+        msgspec.json.decode(_NOT_FINITE.sub(b"null", sent), type=body_type)
+    except msgspec.ValidationError as error:
+        return str(error).replace("got `null`", "got NaN or Infinity")
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        pass
+    return None
+
+
+def _converted(name: str, sent: object, wanted: Any) -> Any:
+    try:
+        return msgspec.convert(sent, wanted, strict=False)
+    except msgspec.ValidationError as error:
+        raise InvalidInputError(f"{name}: {error}") from error
+
+
+def _caller(roles: frozenset[Role]) -> User:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise UnauthenticatedError(
+            "Authorization: needs `Bearer TOKEN`; see `fitmotion users token`"
+        )
+    user = services().accounts.authenticate(token.strip())
+    if user.role not in roles:
+        raise ForbiddenError(f"this needs the role {' or '.join(sorted(roles))}")
+    return user

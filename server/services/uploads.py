@@ -1,0 +1,74 @@
+"""A workout's batches, stored as they were sent, and the live count that follows them."""
+
+from msgspec import Struct
+from msgspec.json import Decoder
+
+from fitmotion.errors import ConflictError, UnavailableError
+from fitmotion.imu.batches import Batch, recording_of
+from fitmotion.imu.recording import Recording
+from fitmotion.imu.units import Source
+from fitmotion.store import Collection, Document, Store
+from serving.imu import TASK
+from serving.live import Cursor, Live, follow
+from serving.model import Model
+from serving.registry import Registry
+
+MOST_BATCHES = 100_000
+_BATCHES = "batches"
+_decode_batch = Decoder(Batch).decode
+
+
+class Receipt(Struct, frozen=True):
+    """The batch is on disk, and so is every one from 0 to `through_seq` (-1 while 0 is missing).
+
+    `live` is null between sets, and while the model cannot answer.
+    """
+
+    through_seq: int
+    live: Live | None
+
+
+class Uploads:
+    """Knows nothing of who may upload: `Workouts` decides that."""
+
+    def __init__(self, store: Store, registry: Registry) -> None:
+        self._store = store
+        self._registry = registry
+        # A cursor lost in a power cut is rebuilt from the batches, so it need not wait for disk.
+        self._cursors = Collection(store, "cursors", Cursor, durable=False)
+
+    def add(self, workout: str, seq: int, sent: bytes, batch: Batch) -> None:
+        """Store `sent`, the JSON that `batch` was decoded from. A repeat changes nothing."""
+        stored = self._store.insert(_BATCHES, Document(f"{workout}/{seq}", sent, workout, seq))
+        if not stored and self._batch(workout, seq) != batch:
+            raise ConflictError(f"batch {seq} is already stored, with other content")
+
+    def catch_up(self, workout: str, source: Source, guide: str | None) -> Receipt:
+        """Move the cursor over every batch that follows on from it."""
+        model = self._model()
+
+        def advanced(cursor: Cursor) -> Cursor:
+            while batch := self._batch(workout, cursor.next_seq):
+                cursor = follow(cursor, *batch.rows(source), model, guide)
+            return cursor
+
+        cursor = self._cursors.update(workout, advanced, default=Cursor)
+        return Receipt(cursor.next_seq - 1, cursor.live if model else None)
+
+    def numbers(self, workout: str) -> list[int]:
+        """Return the stored batches' numbers, ascending."""
+        return [int(rank) for rank in self._store.ranks(_BATCHES, workout)]
+
+    def recording(self, workout: str, source: Source) -> Recording:
+        documents = self._store.scan(_BATCHES, workout)
+        return recording_of((_decode_batch(document.body) for document in documents), source)
+
+    def _batch(self, workout: str, seq: int) -> Batch | None:
+        document = self._store.get(_BATCHES, f"{workout}/{seq}")
+        return None if document is None else _decode_batch(document.body)
+
+    def _model(self) -> Model | None:
+        try:
+            return self._registry.live(TASK)
+        except UnavailableError:
+            return None

@@ -1,0 +1,7 @@
+"""The entry point for a WSGI server: `server.wsgi:app`."""
+
+from fitmotion.settings import Settings
+from server.app import create_app
+from server.services import Services
+
+app = create_app(Services.on(Settings.from_environment().open_store()))

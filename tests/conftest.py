@@ -1,0 +1,93 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from cli.main import main
+from fitmotion.imu.batches import batches_of
+from fitmotion.sample import sample_workout
+from fitmotion.settings import Settings
+from server.app import create_app
+from server.services import Services
+from serving.registry import starter
+from tests.clients import Person
+
+NOT_INSTALLABLE = "needs the public data sets"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """With FITMOTION_FORBID_SKIPS set, only what cannot be installed may be missing."""
+    report = yield
+    forbidden = os.environ.get("FITMOTION_FORBID_SKIPS")
+    if forbidden and report.skipped and NOT_INSTALLABLE not in str(report.longrepr):
+        report.outcome = "failed"
+        report.longrepr = f"skipping is forbidden here: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("FITMOTION_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def datasets():
+    folder = os.environ.get("FITMOTION_DATASETS")
+    if not folder:
+        pytest.skip(f"{NOT_INSTALLABLE}: set FITMOTION_DATASETS")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def model():
+    return starter("imu")
+
+
+@pytest.fixture(scope="session")
+def sample():
+    return sample_workout()
+
+
+@pytest.fixture(scope="session")
+def batches(sample):
+    return batches_of(sample)
+
+
+@pytest.fixture
+def store(home):
+    return Settings(home).open_store()
+
+
+@pytest.fixture
+def services(store):
+    return Services.on(store)
+
+
+@pytest.fixture
+def app(services):
+    return create_app(services)
+
+
+@pytest.fixture
+def person(app, services):
+    """Adds a user, and returns a client that is signed in as them."""
+
+    def add(name, role="athlete"):
+        user = services.accounts.add(name, role)
+        return Person(app.test_client(), services.accounts.issue_token(user), user)
+
+    return add
+
+
+@pytest.fixture
+def athlete(person):
+    return person("athlete")
+
+
+@pytest.fixture
+def fitmotion():
+    """Runs the command in this process. Any exception but an exit fails the test."""
+    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
