@@ -8,14 +8,14 @@ import numpy as np
 from fitmotion.arrays import Floats, Ints
 from fitmotion.exercises import NONE
 from fitmotion.movement.runs import true_runs
+from fitmotion.movement.tempo import Hint
 
 _FLOOR = 0.02
 """Added to each probability, so that no single window can veto a name."""
 _START_COST = 2.0
 _SWITCH_COST = 6.0
 """In nats. Going straight from one exercise to another is rarer than confusing the two."""
-_DOUBTED_REST = 0.2
-_DOUBTED_REST_WHEN_GUIDED = 0.1
+_DOUBTED_REST = 0.1
 _SURE_OF_ANOTHER = 0.6
 _OTHER_WHEN_GUIDED = 0.4
 """How far a chore counts as the exercise that the athlete named, where the model knows that one."""
@@ -74,12 +74,13 @@ class Evidence:
         differs = seen != exercise and means[seen] >= _SURE_OF_ANOTHER
         return Name(exercise, round(means[exercise], 2), seen if differs else None)
 
-    def period_hint_s(self) -> float | None:
+    def period_hint(self) -> Hint | None:
         """Return the period that the windows agree on, trusting those in which little is rest."""
         if not self.period_s.all():
             return None
         weights = (1 - self._resting) ** 2 + 1e-6
-        return float(np.quantile(self.period_s, 0.5, weights=weights, method="inverted_cdf"))
+        seconds = np.quantile(self.period_s, 0.5, weights=weights, method="inverted_cdf")
+        return Hint(float(seconds), self.name().confidence or 0.0)
 
     def active_spans(self, guide: str | None, doubt: float) -> list[tuple[float, float]]:
         """Return the spans of time in which one exercise seems to go on.
@@ -107,13 +108,17 @@ class Evidence:
         return np.maximum(self.probabilities[:, self.labels.index(NONE)] - self.other, 0)
 
     def _weighed(self, guide: str | None, doubt: float) -> Floats:
-        """Return (windows, states), where state 0 is no set and the others are exercises."""
+        """Return (windows, states). State 0 is no set; in doubt or with a guide, 1 is any set."""
         exercises = np.delete(self.probabilities, self.labels.index(NONE), axis=1)
+        resting = _DOUBTED_REST**doubt * self._resting
         if guide is None:
-            return np.column_stack([_DOUBTED_REST**doubt * self._resting + self.other, exercises])
-        claimed = self.other * (_OTHER_WHEN_GUIDED * doubt if guide in self.labels else 1)
-        idle = _DOUBTED_REST_WHEN_GUIDED**doubt * self._resting + self.other - claimed
-        return np.column_stack([idle, exercises.sum(axis=1) + claimed])
+            claimed = 0.0
+        else:
+            claimed = _OTHER_WHEN_GUIDED * doubt if guide in self.labels else 1.0
+        idle = resting + (1 - claimed) * self.other
+        if guide is None and doubt < 1:
+            return np.column_stack([idle, exercises])
+        return np.column_stack([idle, exercises.sum(axis=1) + claimed * self.other])
 
 
 def _likeliest_states(log_likelihoods: Floats) -> Ints:

@@ -22,7 +22,10 @@ REST_S = 6.0
 _LEAST_REPS = 3
 _LEAST_REPS_WHEN_GUIDED = 2
 _LEAST_MEAN_LIKENESS = 0.62
-_LEAST_ACTIVITY = 0.5
+_LEAST_ACTIVITY = 0.6
+_LEAST_ACTIVITY_WHEN_GUIDED = 0.5
+_SLOWEST_STRIDE_S = 1.5
+_DOUBT_AT_WALKING_PACE = 0.15
 _MORE_IF_IRREGULAR = 0.2
 _LEAST_REGULARITY = 0.62
 _FULL_REGULARITY = 2.5
@@ -47,7 +50,8 @@ class Set(Struct, frozen=True):
 
     `tempo_s` is the usual time from one repetition to the next. `confidence` is the model's mean
     probability for the exercise, or None for one that it does not know. In a guided workout,
-    `looks_like` is the exercise that the model sees in place of the one that was named.
+    `looks_like` is the exercise that the model sees in place of the one that was named. In a
+    `confirmed` set, a person has vouched for the exercise and the count.
     """
 
     exercise: str
@@ -58,6 +62,7 @@ class Set(Struct, frozen=True):
     confidence: float | None
     looks_like: str | None
     repetitions: list[Repetition]
+    confirmed: bool = False
 
 
 @dataclass(frozen=True)
@@ -145,7 +150,7 @@ def describe(movement: Movement, chain: Chain) -> Set:
         start_s=chain[0].start_s,
         end_s=chain[-1].end_s,
         reps=len(chain),
-        tempo_s=round(median(b.middle_s - a.middle_s for a, b in pairwise(chain)), 2),
+        tempo_s=_tempo_s(chain),
         confidence=name.confidence,
         looks_like=name.looks_like,
         repetitions=chain,
@@ -157,7 +162,7 @@ def _pattern_of(movement: Movement, span: Span, room: Span) -> Pattern | None:
     evidence = movement.evidence.between(*lesson)
     if not len(evidence.middles_s):
         return None
-    period_s = best_period_s(movement.cut(*lesson)[0], movement.rate_hz, evidence.period_hint_s())
+    period_s = best_period_s(movement.cut(*lesson)[0], movement.rate_hz, evidence.period_hint())
     if period_s is None:
         return None
     rows, origin_s = movement.cut(*_widened(lesson, 2 * period_s, room))
@@ -167,13 +172,25 @@ def _pattern_of(movement: Movement, span: Span, room: Span) -> Pattern | None:
 
 def _credible(movement: Movement, chain: Chain) -> bool:
     """The longer and more regular a chain is, the less the model needs to be sure of it."""
-    guided = movement.guide is not None
-    if len(chain) < (_LEAST_REPS_WHEN_GUIDED if guided else _LEAST_REPS):
-        return False
+    guide = movement.guide
     regularity = len(chain) * (_mean_likeness(chain) - _LEAST_MEAN_LIKENESS)
+    if (
+        len(chain) < (_LEAST_REPS_WHEN_GUIDED if guide else _LEAST_REPS)
+        or regularity < _LEAST_REGULARITY
+    ):
+        return False
     doubt = min(regularity / _FULL_REGULARITY, 1)
-    needed = _LEAST_ACTIVITY + (1 - doubt) * _MORE_IF_IRREGULAR
-    return regularity >= _LEAST_REGULARITY and _evidence_of(movement, chain).activity(movement.guide, doubt) >= needed
+    needed = (_LEAST_ACTIVITY_WHEN_GUIDED if guide else _LEAST_ACTIVITY) + (
+        1 - doubt
+    ) * _MORE_IF_IRREGULAR
+    if guide and guide not in movement.evidence.labels and _tempo_s(chain) < _SLOWEST_STRIDE_S:
+        # Walking is regular too, and only the model can tell it from a move that nobody taught it.
+        doubt *= _DOUBT_AT_WALKING_PACE
+    return _evidence_of(movement, chain).activity(guide, doubt) >= needed
+
+
+def _tempo_s(chain: Chain) -> float:
+    return round(median(b.middle_s - a.middle_s for a, b in pairwise(chain)), 2)
 
 
 def _evidence_of(movement: Movement, chain: Chain) -> Evidence:

@@ -11,13 +11,15 @@ from fitmotion.movement.cycles import STEPS, in_steps, levelled
 _OCTAVES_S = (0.43, 0.86, 1.7, 3.4, 6.9, 13.7)
 """Each is searched from 0.7 to 1.4 times itself: periods of 0.3 to 19 s in all."""
 _LAGS = np.arange(round(STEPS * 0.7) - 1, round(STEPS * 1.4) + 2)
-_LEAST_STRENGTH = 0.25
-_NEARLY_AS_STRONG = 0.8
-_HINT_WEIGHT = 2.0
-"""Half or twice the hinted period must repeat better by about 1 to be preferred."""
-_LEAN = 0.3
-"""Hints run long by about this share: pauses stretch them, and no model has seen the fastest."""
+_LEAST_STRENGTH = 0.2
 _STRENGTH_OF_A_BARE_HINT = -0.2
+_COST_OF_LENGTH = 0.25
+"""For each factor of e. Whatever repeats every second also repeats every two."""
+_HINT_WEIGHT = 2.0
+_LEAN = 0.1
+"""Hints run long by about this share: pauses stretch them, and no model has seen the fastest."""
+_MOST_COST = 0.3
+_MORE_COST_IF_TRUSTED = 1.2
 
 
 class Period(NamedTuple):
@@ -27,35 +29,42 @@ class Period(NamedTuple):
     strength: float
 
 
-def best_period_s(series: Floats, rate_hz: float, hint_s: float | None = None) -> float | None:
+class Hint(NamedTuple):
+    """A model's guess at the period. `trust` is near 1 for an exercise that it recognises."""
+
+    seconds: float
+    trust: float
+
+
+def best_period_s(series: Floats, rate_hz: float, hint: Hint | None = None) -> float | None:
     """Return the length of one repetition, or None if nothing repeats.
 
-    The signal alone cannot say whether a left and a right lunge are one repetition or two. A
-    rough `hint_s` from a model settles that; without one, the shortest clear period wins.
+    The signal alone cannot say whether a left and a right lunge are one repetition or two. The
+    hint settles that, as far as it is trusted; otherwise the shortest clear period wins.
     """
-    if hint_s is None:
-        found = periods(series, rate_hz)
-        strongest = max((period.strength for period in found), default=0)
-        enough = max(_NEARLY_AS_STRONG * strongest, _LEAST_STRENGTH)
-        return min((period.seconds for period in found if period.strength >= enough), default=None)
-    found = periods(series, rate_hz, (0.7 * hint_s, 1.4 * hint_s))
-    return max(
-        [*found, Period(hint_s, _STRENGTH_OF_A_BARE_HINT)],
-        key=lambda period: (
-            period.strength - _HINT_WEIGHT * (math.log(period.seconds / hint_s) + _LEAN) ** 2
-        ),
-    ).seconds
+
+    def merit(period: Period) -> float:
+        cost = _COST_OF_LENGTH * math.log(period.seconds)
+        if hint is not None:
+            miss = _HINT_WEIGHT * (math.log(period.seconds / hint.seconds) + _LEAN) ** 2
+            cost += min(miss, _MOST_COST + _MORE_COST_IF_TRUSTED * hint.trust)
+        return period.strength - cost
+
+    found = periods(series, rate_hz)
+    if hint is None:
+        found = [period for period in found if period.strength >= _LEAST_STRENGTH]
+    else:
+        found.append(Period(hint.seconds, _STRENGTH_OF_A_BARE_HINT))
+    return max(found, key=merit).seconds if found else None
 
 
-def periods(
-    series: Floats, rate_hz: float, octaves_s: tuple[float, ...] = _OCTAVES_S
-) -> list[Period]:
+def periods(series: Floats, rate_hz: float) -> list[Period]:
     """Return the peaks of the autocorrelation.
 
     Each octave is searched at its own scale, where much faster and slower motion is filtered out.
     """
     found = []
-    for octave_s in octaves_s:
+    for octave_s in _OCTAVES_S:
         steps = in_steps(series, octave_s * rate_hz)
         lags = _LAGS[0.6 * len(steps) > _LAGS]
         if len(lags) < 3:
