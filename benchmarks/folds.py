@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ DEVELOPMENT_FOLDS = {"spar": 2, "wechat-hiit": 2, "ulift": 1, "cara": 2}
 """Methods and thresholds were chosen on each set's first folds, this many, and on no others."""
 _ROOT = Path(__file__).parents[1]
 _RECIPE = ("starter.py", "augment.py", "bouts.py", "networks/upright.py", "datasets/public.py")
+_loaded: dict[str, Model] = {}
 
 
 def datasets_folder() -> Path:
@@ -23,6 +25,12 @@ def datasets_folder() -> Path:
     if not folder:
         sys.exit("set FITMOTION_DATASETS to the folder of public sets; see docs/benchmarks.md")
     return Path(folder)
+
+
+def cache_folder() -> Path:
+    folder = datasets_folder() / "cache"
+    folder.mkdir(exist_ok=True)
+    return folder
 
 
 @cache
@@ -45,14 +53,15 @@ def fold_of(item: Labelled) -> int | None:
 
 def untouched(item: Labelled) -> bool:
     """Say whether nothing was ever chosen on this person."""
-    return (fold_of(item) or 0) >= DEVELOPMENT_FOLDS.get(item.source, 1)
+    fold = fold_of(item)
+    return fold is None or fold >= DEVELOPMENT_FOLDS[item.source]
 
 
 @cache
 def fold_bundle(fold: int) -> Bundle:
     """Return the starter's recipe trained without the fold's people, cached until it changes."""
     recipe = hashlib.sha256(b"".join((_ROOT / "training" / name).read_bytes() for name in _RECIPE))
-    folder = datasets_folder() / "cache" / f"starter-{recipe.hexdigest()[:8]}-fold-{fold}"
+    folder = cache_folder() / f"starter-{recipe.hexdigest()[:8]}-fold-{fold}"
     if not (folder / MANIFEST).exists():
         from training.starter import SOURCES, train_starter
 
@@ -62,14 +71,16 @@ def fold_bundle(fold: int) -> Bundle:
     return Bundle.read(folder)
 
 
+def starter_for(items: Sequence[Labelled]) -> Bundle:
+    """Return the model of these people's fold, once its manifest shows that it never met them."""
+    bundle = fold_bundle(fold_of(items[0]) or 0)
+    if met := {item.who for item in items} & set(bundle.manifest.people):
+        sys.exit(f"{bundle.manifest.version} was trained on {min(met)} and cannot score them")
+    return bundle
+
+
 def stranger_to(item: Labelled) -> Model:
-    """Return the model of the person's fold, once its manifest shows that it never met them."""
-    model = _fold_model(fold_of(item) or 0)
-    if item.who in model.manifest.people:
-        sys.exit(f"{model.manifest.version} was trained on {item.who} and cannot score them")
-    return model
-
-
-@cache
-def _fold_model(fold: int) -> Model:
-    return Model.load(fold_bundle(fold))
+    bundle = starter_for([item])
+    if bundle.manifest.version not in _loaded:
+        _loaded[bundle.manifest.version] = Model.load(bundle)
+    return _loaded[bundle.manifest.version]

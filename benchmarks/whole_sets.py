@@ -26,8 +26,8 @@ def scores(outcomes: Sequence[Outcome]) -> dict[str, float]:
         [outcome for outcome in outcomes if outcome.item.source == source]
         for source in ("ulift", "wechat-hiit", "cara")
     )
-    chores = [outcome for outcome in cara if _is_chore(outcome.item)]
-    cara = [outcome for outcome in cara if not _is_chore(outcome.item)]
+    chores = [outcome for outcome in cara if is_chore(outcome.item)]
+    cara = [outcome for outcome in cara if not is_chore(outcome.item)]
     return _workout_scores(ulift) | {
         "hiit_named": share(map(named, hiit)),
         "hiit_within_1": share(map(counted, hiit)),
@@ -56,7 +56,7 @@ def named(outcome: Outcome) -> bool:
 
 def counted(outcome: Outcome) -> bool:
     """Say whether all the repetitions found in a file, whatever their name, are within 1."""
-    return _within_1(outcome.item.labels[0], sum(found.reps for found in outcome.sets))
+    return within_1(outcome.item.labels[0], sum(found.reps for found in outcome.sets))
 
 
 def share(flags: Iterable[bool]) -> float:
@@ -76,7 +76,7 @@ def _workout_scores(outcomes: Sequence[Outcome]) -> dict[str, float]:
         for found in outcome.sets
     )
     # A set that was not found counts as miscounted.
-    right = [(label, _within_1(label, found.reps if found else 0)) for label, found in paired]
+    right = [(label, within_1(label, found.reps if found else 0)) for label, found in paired]
     return {
         "set_recall": len(hits) / len(paired),
         "set_precision": len(hits) / max(claimed, 1),
@@ -86,7 +86,7 @@ def _workout_scores(outcomes: Sequence[Outcome]) -> dict[str, float]:
     }
 
 
-def _within_1(label: Label, reps: int) -> bool:
+def within_1(label: Label, reps: int) -> bool:
     return label.reps is not None and abs(reps - label.reps) <= 1
 
 
@@ -95,6 +95,6 @@ def _overlap(label: Label, found: Set) -> float:
     return shared_s / max(label.end_s - label.start_s, found.end_s - found.start_s)
 
 
-def _is_chore(item: Labelled) -> bool:
+def is_chore(item: Labelled) -> bool:
     exercise = item.labels[0].exercise
     return exercise == NONE or exercise.startswith(OTHER_PREFIX)

@@ -1,7 +1,6 @@
 """What several commands need."""
 
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from fitmotion.movement.sets import Set
     from server.services import Services
     from serving.model import Model
+    from training.splits import Split
 
 _STDERR = 2
 
@@ -25,6 +25,16 @@ def services() -> "Services":
     from server.services import Services
 
     return Services.on(Settings.from_environment().open_store())
+
+
+def current_split(product: "Services") -> "Split":
+    from serving.imu import TASK
+    from serving.registry import starter
+    from training.splits import split
+
+    models = starter(TASK), product.registry.live_or_starter(TASK)
+    met = {who for model in models for who in model.manifest.people}
+    return split(product.training_items(), product.store, met)
 
 
 def live_phone_model() -> "Model":
@@ -112,6 +122,6 @@ def import_tensorflow() -> None:
 
 @contextmanager
 def progress(label: str, steps: int) -> Iterator[Callable[[], None]]:
-    """Show a bar on a terminal, and give the function that moves it one step."""
-    with click.progressbar(length=steps, label=label, file=sys.stderr) as bar:
+    """Show a bar on a terminal in place of TensorFlow's chatter, and give what moves it a step."""
+    with click.progressbar(length=steps, label=label) as bar, native_chatter_muted():
         yield lambda: bar.update(1)

@@ -5,9 +5,11 @@ from typing import Any
 import click
 
 from cli.analyze import analyze
+from cli.data import data
 from cli.demo import demo
+from cli.models import models
 from cli.serve import serve
-from cli.train import train
+from cli.train import retrain, train
 from cli.users import users
 from fitmotion.errors import FitmotionError
 
@@ -24,7 +26,7 @@ class _Group(click.Group):
             raise click.ClickException(f"{error.filename}: {error.strerror}") from error
 
 
-@click.group(cls=_Group, commands=[analyze, demo, serve, train, users])
+@click.group(cls=_Group, commands=[analyze, data, demo, models, retrain, serve, train, users])
 @click.version_option(package_name="fitmotion")
 def main() -> None:
     """Name exercises and count repetitions from a phone's motion.

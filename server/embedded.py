@@ -10,11 +10,10 @@ from cheroot.ssl.builtin import BuiltinSSLAdapter
 from flask import Flask
 
 from fitmotion.errors import UnavailableError
-from server.certificate import certificate_for
 
 _LOOPBACK = "127.0.0.1"
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "tun", "utun")
-_THREADS = 8
+_THREADS = 4
 _BACKLOG = 256
 _LARGEST_HEADER_BYTES = 32_000
 
@@ -28,6 +27,8 @@ class EmbeddedServer:
         self._server.max_request_header_size = _LARGEST_HEADER_BYTES
         host = lan_address() if lan else _LOOPBACK
         if lan:
+            from server.certificate import certificate_for  # It costs 10 MB.
+
             pem = str(certificate_for(host, home))
             self._server.ssl_adapter = BuiltinSSLAdapter(pem, pem)
         try:

@@ -14,6 +14,8 @@ from fitmotion.movement.sets import Movement, Set, find_sets
 from serving.model import Model
 
 TASK = "imu"
+_BLOCK = 256
+"""Windows cut out at once, which bounds the memory that a long recording needs."""
 
 
 class Prediction(Struct, frozen=True):
@@ -56,14 +58,18 @@ def analyze(model: Model, recording: Recording, guide: str | None = None) -> Ana
 
 def observe(model: Model, samples: Floats, starts: Ints, first_row: int = 0) -> Evidence:
     """Run the model on the windows at `starts`, where `samples` begins at row `first_row`."""
-    outputs = model.runtime.run(cut_windows(samples, starts))
+    blocks = [
+        model.runtime.run(cut_windows(samples, block))
+        for block in np.split(starts, range(_BLOCK, len(starts), _BLOCK))
+    ]
     return Evidence(
         model.manifest.labels,
         HOP / RATE_HZ,
         (first_row + starts + WINDOW / 2) / RATE_HZ,
-        outputs["probabilities"],
-        outputs["other"],
-        outputs["period_s"],
+        *(
+            np.concatenate([block[name] for block in blocks])
+            for name in ("probabilities", "other", "period_s")
+        ),
     )
 
 

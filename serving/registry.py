@@ -57,6 +57,13 @@ class Registry:
                 raise UnavailableError(str(error)) from error
         return loaded[1]
 
+    def live_or_starter(self, task: str) -> Model:
+        """Return the model to measure others by. A corrupt one must not block its own successor."""
+        try:
+            return self.load(task, self.live_version(task))
+        except (InvalidInputError, NotFoundError):
+            return starter(task)
+
     def live_version(self, task: str) -> str:
         return (self._pointers.get(task) or Pointer()).history[-1]
 

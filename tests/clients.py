@@ -1,14 +1,8 @@
 """Talking to the server as a phone would."""
 
-import http.client
-import json
-import re
-import subprocess
-import sys
-import uuid
-from contextlib import closing, contextmanager
-
 import msgspec
+
+from benchmarks.local_server import new_workout_path
 
 
 class Person:
@@ -37,26 +31,3 @@ class Person:
         path = self.open(source, **more)
         self.upload(path, batches)
         return self.send("POST", f"{path}/finish", {"batches": len(batches)}).json
-
-
-def new_workout_path():
-    return f"/api/v1/workouts/{uuid.uuid4()}"
-
-
-@contextmanager
-def running_server():
-    """Start `fitmotion serve` on a free port of this machine, and give the process and the port."""
-    command = [sys.executable, "-m", "cli", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process, int(re.search(r"127\.0\.0\.1:(\d+)", process.stdout.readline())[1])
-        finally:
-            process.kill()
-
-
-def over_http(port, token, method, path, body=None):
-    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
-        sent = None if body is None else msgspec.json.encode(body)
-        connection.request(method, path, sent, {"Authorization": f"Bearer {token}"})
-        response = connection.getresponse()
-        return response.status, json.load(response)

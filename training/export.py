@@ -8,10 +8,15 @@ import numpy as np
 import tensorflow as tf
 
 from fitmotion.arrays import Floats
+from fitmotion.errors import UnavailableError
 from serving.bundle import LITERT, SAVED_MODEL, Bundle, Manifest
 from serving.litert import LiteRtRuntime
 
 Graph = Callable[[tf.Tensor], dict[str, tf.Tensor]]
+
+_USUAL_STRAY = 1e-3
+_LARGE_STRAY = 0.05
+_RARE = 0.02
 
 
 def export(
@@ -48,12 +53,23 @@ def load_saved_model(bundle: Bundle) -> tuple[Graph, list[tf.Variable]]:
     """Return the bundle's graph and the variables that it needs."""
     with tempfile.TemporaryDirectory() as scratch:
         bundle.write(Path(scratch))
-        signature = tf.saved_model.load(Path(scratch) / SAVED_MODEL).signatures["serving_default"]
-    return signature, list(signature.variables)
+        loaded = tf.saved_model.load(Path(scratch) / SAVED_MODEL)
+    # A signature holds its variables only weakly, so the graph keeps hold of all that was loaded.
+    return lambda examples: loaded.signatures["serving_default"](examples), list(loaded.kept)
 
 
-def disagreement(bundle: Bundle, examples: Floats, expected: Floats) -> float:
-    """Return how far either export's probabilities stray from the trained model's."""
+def check_agreement(bundle: Bundle, examples: Floats, expected: Floats) -> None:
+    """Raise an error unless both exports give the probabilities that the trained model did."""
     graph, _variables = load_saved_model(bundle)
-    exports = (graph(tf.constant(examples)), LiteRtRuntime(bundle.files[LITERT]).run(examples))
-    return max(float(np.abs(each["probabilities"] - expected).max()) for each in exports)
+    exports = {
+        "SavedModel": graph(tf.constant(examples)),
+        "LiteRT": LiteRtRuntime(bundle.files[LITERT]).run(examples),
+    }
+    for name, outputs in exports.items():
+        strays = np.abs(outputs["probabilities"] - expected).max(axis=1)
+        # Not the maximum: rounding can send a rare example down another branch of a tree.
+        if not np.median(strays) < _USUAL_STRAY or np.mean(strays > _LARGE_STRAY) > _RARE:
+            raise UnavailableError(
+                f"the {name} export of {bundle.manifest.version} strays from the trained model "
+                f"by up to {strays.max():.3f}"
+            )

@@ -22,7 +22,7 @@ def main(folder: Path) -> None:
     by_name = {item.name: item.recording.samples for item in read_public("spar", folder)}
     gap = np.full((_GAP_S * RATE_HZ, CHANNELS), np.nan)
     pieces = [piece for name in _PARTS for piece in (by_name[name], gap)][:-1]
-    sample.PATH.write_bytes(plain_csv(Recording(np.concatenate(pieces).round(2))))
+    sample.PATH.write_bytes(plain_csv(Recording(np.concatenate(pieces).round(2)), digits=5))
 
 
 if __name__ == "__main__":

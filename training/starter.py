@@ -19,13 +19,13 @@ from keras import layers
 from fitmotion.arrays import Floats
 from fitmotion.exercises import NONE
 from fitmotion.imu.labelled import Labelled
-from fitmotion.imu.windows import CHANNELS, WINDOW
-from serving.bundle import STATISTICS, Bundle, Manifest
-from serving.imu import TASK
+from fitmotion.imu.windows import WINDOW
+from serving.bundle import STATISTICS, Bundle
 from training.augment import Augmenter
 from training.bouts import Bout, bouts_of
 from training.datasets.public import OTHER_PREFIX, SPAR_DRILLS
 from training.export import Graph, export
+from training.manifest import phone_manifest
 from training.networks import upright
 from training.statistics import fit_statistics
 
@@ -75,20 +75,7 @@ def train_starter(
     embeddings = network.predict(upright.upright_features(windows), batch_size=1024, verbose=0)[0]
     bout_labels = np.array([labels.index(_label(bout.exercise)) for bout in bouts])
     statistics = fit_statistics(embeddings, bout_labels[chosen], seed)
-    manifest = Manifest(
-        task=TASK,
-        kind="cnn",
-        version="starter",
-        labels=labels,
-        inputs={"windows": (WINDOW, CHANNELS)},
-        outputs={
-            "probabilities": (len(labels),),
-            "embedding": (EMBEDDING,),
-            "other": (),
-            "period_s": (),
-        },
-        people=tuple(sorted({item.who for item in items})),
-    )
+    manifest = phone_manifest("cnn", "starter", labels, EMBEDDING, (item.who for item in items))
     variables = [weight.value for weight in network.weights]
     return export(graph, variables, manifest, {STATISTICS: statistics.to_bytes()})
 

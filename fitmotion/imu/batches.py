@@ -38,19 +38,16 @@ class Batch(Struct, frozen=True, forbid_unknown_fields=True):
 
 def recording_of(batches: Iterable[Batch], source: Source) -> Recording:
     """Join batches, given in order, into a checked recording."""
-    accelerometer: list[Floats] = [np.empty((0, 4))]
-    gyroscope = accelerometer.copy()
-    readings = 0
+    # These grow in place, where joining a list of arrays would need twice the memory.
+    buffers = bytearray(), bytearray()
     for batch in batches:
-        readings += max(len(batch.accelerometer), len(batch.gyroscope))
-        if readings > MOST_READINGS:
-            raise TooLargeError(f"a workout may hold {MOST_READINGS:,} readings of each sensor")
-        moved, turned = batch.rows(source)
-        accelerometer.append(moved)
-        gyroscope.append(turned)
+        for buffer, rows in zip(buffers, batch.rows(source), strict=True):
+            buffer += rows.tobytes()
+            if len(buffer) > MOST_READINGS * 4 * rows.itemsize:
+                raise TooLargeError(f"a workout may hold {MOST_READINGS:,} readings of each sensor")
+    accelerometer, gyroscope = (np.frombuffer(buffer).reshape(-1, 4) for buffer in buffers)
     return Recording.from_streams(
-        stream_of("accelerometer", np.concatenate(accelerometer)),
-        stream_of("gyroscope", np.concatenate(gyroscope)),
+        stream_of("accelerometer", accelerometer), stream_of("gyroscope", gyroscope)
     )
 
 

@@ -1,11 +1,16 @@
 """A recording together with what is known to be in it."""
 
+import unicodedata
 from dataclasses import dataclass
 from typing import Self
 
 from msgspec import Struct
 
+from fitmotion.exercises import NONE
 from fitmotion.imu.recording import Recording
+
+GYM = "gym"
+"""The source of a gym's own recordings, imported or uploaded. There a person is a user name."""
 
 
 class Label(Struct, frozen=True):
@@ -32,6 +37,14 @@ class Labelled:
         """The person, as manifests list them."""
         return f"{self.source}/{self.person}"
 
+    @property
+    def rests(self) -> list[Label]:
+        """The spans before, between and after the labels, as `none`."""
+        labels = sorted(self.labels, key=lambda label: label.start_s)
+        starts_s = [0.0, *(label.end_s for label in labels)]
+        ends_s = [*(label.start_s for label in labels), self.recording.duration_s]
+        return [Label(NONE, a, b) for a, b in zip(starts_s, ends_s, strict=True) if a < b]
+
     @classmethod
     def whole(
         cls,
@@ -46,3 +59,8 @@ class Labelled:
         return cls(
             source, person, name, recording, (Label(exercise, 0, recording.duration_s, reps),)
         )
+
+
+def person_key(name: str) -> str:
+    """Return the form in which two spellings of one name are equal."""
+    return unicodedata.normalize("NFKC", name).casefold()

@@ -45,12 +45,12 @@ def parse_recording(content: bytes) -> Recording:
     return Recording.from_streams(accelerometer, gyroscope)
 
 
-def plain_csv(recording: Recording) -> bytes:
-    """Return the recording as `parse_recording` reads it; gaps have no rows."""
+def plain_csv(recording: Recording, digits: int = 9) -> bytes:
+    """Return the recording as a plain CSV file, with no rows in gaps. 9 digits lose nothing."""
     samples = recording.samples
     names = ["time_s", *_ACCELEROMETER, *_GYROSCOPE][: 4 if np.isnan(samples[:, 3]).all() else 7]
     rows = np.column_stack([np.arange(len(samples)) / RATE_HZ, samples])[:, : len(names)]
     text = io.BytesIO()
-    formats = ["%.2f"] + ["%.6g"] * (len(names) - 1)
+    formats = ["%.2f"] + [f"%.{digits}g"] * (len(names) - 1)
     np.savetxt(text, rows[~np.isnan(rows[:, 1])], formats, ",", header=",".join(names), comments="")
     return text.getvalue().replace(b"nan", b"")

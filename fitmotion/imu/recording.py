@@ -61,6 +61,9 @@ class Recording:
     def duration_s(self) -> float:
         return len(self.samples) / RATE_HZ
 
+    def between(self, start_s: float, end_s: float) -> Self:
+        return type(self)(self.samples[round(start_s * RATE_HZ) : round(end_s * RATE_HZ)])
+
     @classmethod
     def from_streams(cls, accelerometer: Stream, gyroscope: Stream = NO_STREAM) -> Self:
         """Merge two streams on one clock, or raise an error that says why they cannot be judged."""

@@ -13,10 +13,10 @@ _OCTAVES_S = (0.43, 0.86, 1.7, 3.4, 6.9, 13.7)
 _LAGS = np.arange(round(STEPS * 0.7) - 1, round(STEPS * 1.4) + 2)
 _LEAST_STRENGTH = 0.2
 _STRENGTH_OF_A_BARE_HINT = -0.2
-_COST_OF_LENGTH = 0.25
+_COST_OF_LENGTH = 0.15
 """For each factor of e. Whatever repeats every second also repeats every two."""
 _HINT_WEIGHT = 2.0
-_LEAN = 0.1
+_LEAN = 0.15
 """Hints run long by about this share: pauses stretch them, and no model has seen the fastest."""
 _MOST_COST = 0.3
 _MORE_COST_IF_TRUSTED = 1.2

@@ -1,5 +1,5 @@
 """The JSON API."""
 
-from server.api import health, imu, workouts
+from server.api import health, imu, me, workouts
 
-ROUTES = [*health.route, *imu.route, *workouts.route]
+ROUTES = [*health.route, *imu.route, *me.route, *workouts.route]

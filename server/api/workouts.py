@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from fitmotion.exercises import checked_guide
 from fitmotion.imu.batches import Batch
+from fitmotion.imu.labelled import Label
 from fitmotion.imu.units import Source
 from server.api.routing import SIGNED_IN, Routes, json_reply
 from server.context import services
@@ -63,6 +64,12 @@ def put_batch(user: User, uuid: UUID, seq: Seq, body: Batch) -> Receipt:
 def finish_workout(user: User, uuid: UUID, body: Closing) -> Result:
     """Analyse the whole workout. A 409 lists the batches that are `missing`."""
     return services().workouts.finish(user, str(uuid), body.batches)
+
+
+@route("POST", "/api/v1/workouts/{uuid}/corrections", SIGNED_IN)
+def correct_workout(user: User, uuid: UUID, body: Label) -> Result:
+    """Confirm or correct the set in a span of time, add one, or strike one out as `none`."""
+    return services().workouts.correct(user, str(uuid), body)
 
 
 @route("GET", "/api/v1/workouts/{uuid}", SIGNED_IN)

@@ -8,8 +8,10 @@ import unicodedata
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fitmotion.errors import ConflictError, InvalidInputError, NotFoundError, UnauthenticatedError
+from fitmotion.imu.labelled import person_key
 from fitmotion.store import Collection, Store
 
 Role = Literal["athlete", "coach", "admin"]
@@ -26,6 +28,7 @@ class User(Struct, frozen=True):
     name: str
     role: Role
     created_at: float
+    training_consent: bool = False
 
 
 class _Name(Struct, frozen=True):
@@ -52,19 +55,25 @@ class Accounts:
         user = User(secrets.token_hex(8), name, role, time.time())
         # The name comes last, so that a crash between the two writes cannot use it up.
         self._users.insert(user.id, user, rank=user.created_at)
-        if not self._names.insert(_name_key(name), _Name(user.id)):
+        if not self._names.insert(person_key(name), _Name(user.id)):
             self._users.delete(user.id)
             raise ConflictError(f"there is already a user named {name}")
         return user
 
     def find(self, name: str) -> User | None:
-        entry = self._names.get(_name_key(name))
+        entry = self._names.get(person_key(name))
         return None if entry is None else self._users.get(entry.user)
 
     def named(self, name: str) -> User:
         if user := self.find(name):
             return user
         raise NotFoundError(f"there is no user named {name}; add one with `fitmotion users add`")
+
+    def everyone(self) -> list[User]:
+        return list(self._users.scan())
+
+    def change(self, user: User, **fields: object) -> User:
+        return self._users.update(user.id, lambda stored: replace(stored, **fields))
 
     def issue_token(self, user: User, lifetime_s: float = TOKEN_LIFETIME_S) -> str:
         """Return a new token. Only its hash is stored, so it cannot be shown again."""
@@ -79,10 +88,6 @@ class Accounts:
         if record and record.expires_at > time.time() and (user := self._users.get(record.user)):
             return user
         raise UnauthenticatedError("the token is unknown or has expired")
-
-
-def _name_key(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _digest(token: str) -> str:

@@ -1,6 +1,7 @@
 """A workout's life: opened, fed with batches, finished and read. Each step can be repeated."""
 
 import time
+from collections.abc import Iterator
 from itertools import islice
 
 from msgspec import Struct
@@ -8,10 +9,13 @@ from msgspec.structs import replace
 
 from fitmotion.errors import ConflictError, InvalidInputError, NotFoundError
 from fitmotion.imu.batches import Batch
+from fitmotion.imu.labelled import GYM, Label, Labelled, person_key
 from fitmotion.imu.units import Source
+from fitmotion.imu.windows import window_starts
 from fitmotion.movement.sets import Set
 from fitmotion.store import Collection, Store
 from server.services.accounts import User
+from server.services.corrections import checked_correction, corrected, with_correction
 from server.services.uploads import Receipt, Uploads
 from serving.imu import TASK, Gap, analyze
 from serving.registry import Registry
@@ -52,8 +56,15 @@ class Result(Struct, frozen=True, kw_only=True):
 
 
 class _Ending(Struct, frozen=True):
+    """`result` is as the model found it: corrections are laid over it whenever it is read."""
+
     declared_batches: int | None
     result: Result
+    corrections: list[Label] = []
+
+    @property
+    def corrected(self) -> Result:
+        return replace(self.result, sets=corrected(self.result.sets, self.corrections))
 
 
 class Workouts:
@@ -104,6 +115,34 @@ class Workouts:
         workouts = self._workouts.scan(user.id, below=before, descending=True, limit=limit)
         return [self.result(user, workout.id) for workout in workouts]
 
+    def correct(self, user: User, key: str, label: Label) -> Result:
+        """Say what was really done in a span of a finished workout; `none` strikes a set out."""
+        result = self.result(user, key)
+        if not result.finished or result.error:
+            raise ConflictError("only a workout that was finished and analysed can be corrected")
+        label = checked_correction(label, result.duration_s)
+        return self._endings.update(
+            key,
+            lambda ending: replace(ending, corrections=with_correction(ending.corrections, label)),
+        ).corrected
+
+    def training_items(self, user: User) -> Iterator[Labelled]:
+        """Yield each span that a person confirmed or corrected, if the athlete has agreed to that.
+
+        Nothing is copied, so withdrawing consent or deleting a workout takes it out of training.
+        """
+        for workout in self._workouts.scan(user.id) if user.training_consent else ():
+            ending = self._endings.get(workout.id)
+            if ending and ending.corrections and not ending.result.error:
+                whole = self._uploads.recording(workout.id, workout.source)
+                for label in ending.corrections:
+                    part = whole.between(label.start_s, label.end_s)
+                    if len(window_starts(part.samples)):
+                        person = person_key(user.name)
+                        yield Labelled.whole(
+                            GYM, person, workout.id, part, label.exercise, label.reps
+                        )
+
     def _ended(self, workout: Workout, declared: int | None) -> Result:
         """Return the stored result, analysing afresh if batches have come since it was made."""
 
@@ -113,11 +152,13 @@ class Workouts:
                 result = replace(self._analysed(workout), finished=True, batches=len(numbers))
             count = ending.declared_batches if declared is None else declared
             complete = count is not None and numbers == list(range(count))
-            return _Ending(count, replace(result, complete=complete))
+            return replace(
+                ending, declared_batches=count, result=replace(result, complete=complete)
+            )
 
         return self._endings.update(
             workout.id, up_to_date, default=lambda: _Ending(None, _blank(workout))
-        ).result
+        ).corrected
 
     def _analysed(self, workout: Workout) -> Result:
         try:

@@ -2,8 +2,8 @@ import json
 import subprocess
 import sys
 
+from benchmarks.local_server import over_http, running_server
 from fitmotion.sample import PATH as SAMPLE
-from tests.clients import over_http, running_server
 
 
 def test_analyze_prints_a_table_and_makes_no_data_folder(fitmotion, home):

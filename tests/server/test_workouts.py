@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from benchmarks.local_server import new_workout_path, over_http, running_server
 from fitmotion import sample as sample_file
 from fitmotion.errors import UnavailableError
 from fitmotion.imu.batches import Batch
 from fitmotion.imu.units import SCALES
-from tests.clients import new_workout_path, over_http, running_server
 from tests.motion import counts
 
 

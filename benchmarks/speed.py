@@ -1,0 +1,104 @@
+"""Time and memory through the command line and a real server. It needs no data set, but Linux."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import timeit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.local_server import new_workout_path, over_http, running_server
+from benchmarks.output import Figures, benchmark
+from fitmotion.imu.batches import batches_of
+from fitmotion.imu.read import plain_csv
+from fitmotion.imu.recording import Recording
+from fitmotion.imu.resample import RATE_HZ
+from fitmotion.imu.windows import cut_windows
+from fitmotion.sample import sample_workout
+from serving.imu import TASK, analyze
+from serving.registry import starter
+
+_FITMOTION = [sys.executable, "-m", "cli"]
+
+
+@benchmark
+def main() -> Figures:
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["FITMOTION_HOME"] = scratch
+        return _command_line(Path(scratch)) | _server()
+
+
+def _motion(minutes: float) -> Recording:
+    """The sample workout over and over. Two thirds of it are sets: more than in a real workout."""
+    return Recording(np.resize(sample_workout().samples, (round(minutes * 60 * RATE_HZ), 6)))
+
+
+def _median_s(action: Callable[[], object], runs: int = 5) -> float:
+    return statistics.median(timeit.repeat(action, number=1, repeat=runs))
+
+
+def _fitmotion(*words: str | Path) -> str:
+    return subprocess.check_output([*_FITMOTION, *words], text=True)
+
+
+def _command_line(scratch: Path) -> Figures:
+    hour = _motion(60)
+    figures = {
+        "help_s": _median_s(partial(_fitmotion, "--help")),
+        "hour_in_process_s": _median_s(partial(analyze, starter(TASK), hour)),
+    }
+    for name, recording in {"one_set": _motion(0.8), "hour": hour, "6_hours": _motion(359)}.items():
+        path = scratch / f"{name}.csv"
+        path.write_bytes(plain_csv(recording, digits=5))
+        figures[f"analyze_{name}_s"] = _median_s(partial(_fitmotion, "analyze", path), runs=3)
+    return figures
+
+
+def _server() -> Figures:
+    _fitmotion("users", "add", "athlete")
+    token, workout = _fitmotion("users", "token", "athlete").strip(), new_workout_path()
+    sample = sample_workout()
+    # Whole copies of the sample, so that the first and the last two minutes hold the same motion.
+    lap = len(batches_of(sample))
+    batches = batches_of(
+        Recording(np.tile(sample.samples[: len(sample.samples) // 50 * 50], (50, 1)))
+    )
+    with running_server() as (process, port):
+
+        def seconds(method: str, path: str, body: object) -> float:
+            started = time.perf_counter()
+            status, reply = over_http(port, token, method, path, body)
+            assert status < 300, reply
+            return time.perf_counter() - started
+
+        seconds("PUT", workout, {"source": "si"})
+        costs = [seconds("PUT", f"{workout}/batches/{n}", each) for n, each in enumerate(batches)]
+        streaming_mb = _peak_mb(process.pid)
+        finish_s = seconds("POST", f"{workout}/finish", {"batches": len(batches)})
+        window = {"windows": cut_windows(sample.samples, np.array([500])).tolist()}
+        predictions = [seconds("POST", "/api/v1/imu/predict", window) for _ in range(200)]
+        return {
+            "batch_at_minute_1_ms": 1000 * statistics.fmean(costs[:lap]),
+            "batch_at_minute_100_ms": 1000 * statistics.fmean(costs[-lap:]),
+            "finish_100_minutes_s": finish_s,
+            "predict_ms": 1000 * statistics.median(predictions),
+            "worker_streaming_mb": streaming_mb,
+            "worker_peak_mb": _peak_mb(process.pid),
+        }
+
+
+def _peak_mb(pid: int) -> float:
+    status = dict(
+        line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines()
+    )
+    return int(status["VmHWM"].split()[0]) / 1000
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+"""`fitmotion train imu`: an SVM, a forest and a 1D-CNN, and the choice between them."""
+
+import datetime
+from collections.abc import Callable
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from fitmotion.arrays import Floats, Ints
+from fitmotion.errors import InvalidInputError
+from fitmotion.exercises import NONE
+from serving.bundle import STATISTICS, Bundle
+from serving.model import Model
+from training import views
+from training.classifiers import Classifier, fit_forest, fit_svm
+from training.export import check_agreement, export
+from training.manifest import phone_manifest
+from training.networks import plain
+from training.outcome import Candidate, Outcome, judge
+from training.scoring import Examples, Names
+from training.splits import Split
+from training.statistics import fit_statistics
+from training.windows import windows_of
+
+KINDS = ("svm", "forest", "cnn")
+STAGES = 2 + 2 * len(KINDS) + plain.EPOCHS
+"""How many times `train_imu` reports progress."""
+
+
+def train_imu(
+    split: Split, starter: Bundle | None, live: Model, seed: int, advance: Callable[[], None]
+) -> Outcome:
+    """Fit all three kinds, on the `starter`'s embedding or, without one, from scratch."""
+    train, validation, test = map(windows_of, split.parts.values())
+    if not (len(train.labels) and len(validation.labels) and len(test.labels)):
+        raise InvalidInputError("a part of the split has no labelled span of 2.56 s or more")
+    notes = list(split.notes)
+    if starter is not None:
+        view = views.on_starter(split.parts["train"], starter, seed)
+    elif len(set(train.labels)) < 2:
+        raise InvalidInputError("training from scratch needs recordings of at least two classes")
+    else:
+        view = views.from_scratch(train.inputs, train.labels, set(split.people("train")))
+        if NONE not in train.labels:
+            notes.append("There are no `none` recordings, so any repeated motion will be named.")
+    labels = (NONE, *sorted(set(view.labels.tolist()) - {NONE}))
+    statistics = fit_statistics(view.embeddings, _indices(view.labels, labels), seed).to_bytes()
+    advance()
+
+    candidates = []
+    for kind in KINDS:
+        classifier = fit(kind, view, labels, seed, validation, advance)
+        advance()
+        bundle = _export(kind, view, classifier, labels, statistics)
+        windows = validation.inputs[:: len(validation.inputs) // 500 + 1]
+        check_agreement(bundle, windows, probabilities(kind, view, classifier, windows))
+        candidates.append(Candidate(bundle, classifier.history))
+        advance()
+    outcome = judge(candidates, live, train, validation, test, notes)
+    advance()
+    return outcome
+
+
+def fit(
+    kind: str,
+    view: views.View,
+    labels: tuple[str, ...],
+    seed: int,
+    validation: Examples | None = None,
+    on_epoch: Callable[[], None] = lambda: None,
+) -> Classifier:
+    """Fit one kind. The validation examples only give a network's curves."""
+    targets = _indices(view.labels, labels)
+    if kind != "cnn":
+        fitter = fit_svm if kind == "svm" else fit_forest
+        return fitter(view.embeddings, targets, len(labels), seed)
+    keras.utils.set_random_seed(seed)
+    shape = view.channels.shape[1:]
+    network = plain.cnn(shape, len(labels)) if len(shape) > 1 else plain.head(shape[0], len(labels))
+    watched = None
+    if validation is not None and (known := np.isin(validation.labels, labels)).any():
+        seen = view.see(validation.inputs[known])["channels"]
+        watched = seen, _indices(validation.labels[known], labels)
+    return plain.fit_network(network, view.channels, targets, watched, on_epoch)
+
+
+def probabilities(kind: str, view: views.View, classifier: Classifier, windows: Floats) -> Floats:
+    """Return what the model as trained, and not as exported, makes of the windows."""
+    return classifier.predict(view.see(windows)[_features_of(kind)])
+
+
+def _export(
+    kind: str, view: views.View, classifier: Classifier, labels: tuple[str, ...], statistics: bytes
+) -> Bundle:
+    def graph(windows: tf.Tensor) -> dict[str, tf.Tensor]:
+        seen = view.graph(windows)
+        shares = classifier.graph(seen[_features_of(kind)])
+        return {
+            "probabilities": shares,
+            "embedding": seen["embedding"],
+            "other": seen["other"] * shares[:, labels.index(NONE)],
+            "period_s": seen["period_s"],
+        }
+
+    version = f"{kind}-{datetime.date.today():%Y%m%d}"
+    manifest = phone_manifest(kind, version, labels, view.embeddings.shape[1], view.people)
+    return export(graph, view.variables + classifier.variables, manifest, {STATISTICS: statistics})
+
+
+def _features_of(kind: str) -> str:
+    return "channels" if kind == "cnn" else "embedding"
+
+
+def _indices(names: Names, labels: tuple[str, ...]) -> Ints:
+    return np.array([labels.index(name) for name in names.tolist()], np.int32)
