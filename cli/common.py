@@ -24,7 +24,7 @@ def services() -> "Services":
     from fitmotion.settings import Settings
     from server.services import Services
 
-    return Services.on(Settings.from_environment().open_store())
+    return Services(Settings.from_environment())
 
 
 def current_split(product: "Services") -> "Split":

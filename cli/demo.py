@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from cli.common import clock, print_sets, services
-from cli.serve import DEFAULT_PORT
+from cli.links import DEFAULT_PORT
 from fitmotion.errors import UnavailableError
 
 _USER = "fitmotion demo"
@@ -33,11 +33,11 @@ def demo(port: int, speed: float) -> None:
 
     from fitmotion.imu.batches import batches_of
     from fitmotion.sample import DESCRIPTION, sample_workout
-    from server.services.workouts import Result
+    from server.services.results import Result
 
-    accounts = services().accounts
-    user = accounts.find(_USER) or accounts.add(_USER, "athlete")
-    client = _Client(port, accounts.issue_token(user, _TOKEN_LIFETIME_S))
+    product = services()
+    user = product.accounts.find(_USER) or product.accounts.add(_USER, "athlete")
+    client = _Client(port, product.tokens.issue(user, _TOKEN_LIFETIME_S))
     workout = f"/api/v1/workouts/{uuid.uuid4()}"
     client.send("PUT", workout, {"source": "si"})
     click.echo(DESCRIPTION)

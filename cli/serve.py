@@ -3,8 +3,7 @@
 import click
 
 from cli.common import live_phone_model, services
-
-DEFAULT_PORT = 8000
+from cli.links import DEFAULT_PORT, print_link, remember_url, served_url
 
 
 @click.command()
@@ -20,12 +19,19 @@ def serve(port: int, lan: bool) -> None:
     """Run the server until Ctrl-C."""
     import logging
 
-    from fitmotion.settings import Settings
     from server.app import create_app
     from server.embedded import EmbeddedServer
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    model = live_phone_model()
-    server = EmbeddedServer(create_app(services()), port, Settings.from_environment().home, lan=lan)
+    model, product = live_phone_model(), services()
+    server = EmbeddedServer(create_app(product), port, product.settings.home, lan=lan)
+    code = product.sign_in.owner_invitation()
+    remember_url(product.settings, server.url)
     click.echo(f"fitmotion is serving {server.url} with model {model.manifest.version}")
+    click.echo("This link signs the owner in, once:" if code else "The app is at:")
+    print_link(served_url(product.settings), code, qr=lan)
+    if lan:
+        click.echo("The certificate is this machine's own, so a phone will warn about it at first.")
+    if not code:
+        click.echo("To sign in on another device, run `fitmotion users invite NAME`.")
     server.run()

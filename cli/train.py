@@ -56,14 +56,13 @@ def retrain(seed: int) -> None:
     """
     import filelock
 
-    from fitmotion.settings import Settings
     from training.runs import Runs
 
     product = services()
     split = current_split(product)
     runs = Runs(product.store, split, seed)
     try:
-        with filelock.FileLock(Settings.from_environment().home / "retrain.lock", timeout=0):
+        with filelock.FileLock(product.settings.home / "retrain.lock", timeout=0):
             if runs.done_before():
                 click.echo("nothing is new since the last retrain")
                 return
@@ -98,7 +97,6 @@ def _trained(
     sizes = ", ".join(f"{len(items)} {part}" for part, items in split.parts.items())
     click.echo(f"recordings, split by {'person' if split.by_person else 'recording'}: {sizes}")
     import_tensorflow()
-    from fitmotion.settings import Settings
     from serving.registry import STARTER
     from training.imu import STAGES, train_imu
     from training.report import write_report
@@ -115,7 +113,7 @@ def _trained(
     for note in outcome.notes:
         click.echo(note)
     if report is None:
-        folder = Settings.from_environment().home / "reports"
+        folder = product.settings.home / "reports"
         folder.mkdir(exist_ok=True)
         report = folder / f"{outcome.chosen.bundle.manifest.version}.html"
     write_report(outcome, report)

@@ -33,5 +33,9 @@ class ConflictError(FitmotionError):
     """The request contradicts what is already stored."""
 
 
+class TooManyAttemptsError(FitmotionError):
+    """Signing in has failed too often; it may be tried again in a few minutes."""
+
+
 class UnavailableError(FitmotionError):
     """The store or the model cannot answer now; the same request may succeed later."""

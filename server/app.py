@@ -1,8 +1,8 @@
 """Putting the Flask application together."""
 
-from flask import Flask
+from flask import Flask, Response
 
-from server import openapi, problems
+from server import openapi, problems, webapp
 from server.api import ROUTES
 from server.api.routing import json_reply
 from server.context import EXTENSION
@@ -17,4 +17,12 @@ def create_app(services: Services) -> Flask:
         route.add_to(app)
     description = openapi.document(ROUTES)
     app.add_url_rule("/openapi.json", "openapi", lambda: json_reply(description))
+    app.register_blueprint(webapp.blueprint)
+    app.after_request(_guarded)
     return app
+
+
+def _guarded(response: Response) -> Response:
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response

@@ -11,6 +11,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+from flask import Flask, Response
 
 _LIFETIME = datetime.timedelta(days=800)
 """iOS refuses a certificate that lasts more than 825 days."""
@@ -41,6 +42,16 @@ def certificate_for(address: str, home: Path) -> Path:
     path.touch(mode=0o600)
     path.write_bytes(secret + certificate.public_bytes(pem))
     return path
+
+
+def offer(app: Flask, path: Path) -> None:
+    """Serve the certificate, without its key, for phones that must install it to trust it."""
+    public = read_certificate(path).public_bytes(serialization.Encoding.DER)
+    app.add_url_rule(
+        "/certificate.crt",
+        "certificate",
+        lambda: Response(public, mimetype="application/x-x509-ca-cert"),
+    )
 
 
 def read_certificate(path: Path) -> x509.Certificate:

@@ -27,10 +27,11 @@ class EmbeddedServer:
         self._server.max_request_header_size = _LARGEST_HEADER_BYTES
         host = lan_address() if lan else _LOOPBACK
         if lan:
-            from server.certificate import certificate_for  # It costs 10 MB.
+            from server.certificate import certificate_for, offer  # It costs 10 MB.
 
-            pem = str(certificate_for(host, home))
-            self._server.ssl_adapter = BuiltinSSLAdapter(pem, pem)
+            pem = certificate_for(host, home)
+            self._server.ssl_adapter = BuiltinSSLAdapter(str(pem), str(pem))
+            offer(app, pem)
         try:
             self._server.prepare()
         except OSError as error:

@@ -57,6 +57,7 @@ def _operation(route: Route, schemas: _Schemas) -> Json:
         {"name": field.name, "in": "query", "schema": schemas.of(field.type)}
         for field in (msgspec.structs.fields(types["query"]) if "query" in types else ())
     ]
+    reply = types["return"]
     operation: Json = {
         "operationId": route.view.__name__,
         "summary": inspect.getdoc(route.view),
@@ -65,7 +66,9 @@ def _operation(route: Route, schemas: _Schemas) -> Json:
         "responses": {
             "2XX": {
                 "description": "Done.",
-                "content": schemas.content({"application/json": types["return"]}),
+                "content": schemas.content(
+                    {reply: bytes} if isinstance(reply, str) else {"application/json": reply}
+                ),
             },
             "default": {
                 "description": "Refused; `detail` names the field and the cause.",

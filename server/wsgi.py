@@ -4,4 +4,4 @@ from fitmotion.settings import Settings
 from server.app import create_app
 from server.services import Services
 
-app = create_app(Services.on(Settings.from_environment().open_store()))
+app = create_app(Services(Settings.from_environment()))

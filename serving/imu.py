@@ -4,11 +4,13 @@ import numpy as np
 from msgspec import Struct
 
 from fitmotion.arrays import Floats, Ints
+from fitmotion.exercises.catalogue import is_timed
 from fitmotion.imu.recording import Recording
 from fitmotion.imu.resample import RATE_HZ
-from fitmotion.imu.series import LEAST_SWING_MS2, movement_series
+from fitmotion.imu.series import LEAST_SWING_MS2, STEADY_MS2, movement_series
 from fitmotion.imu.windows import HOP, WINDOW, cut_windows, window_starts
 from fitmotion.movement.evidence import Evidence
+from fitmotion.movement.holds import find_holds
 from fitmotion.movement.runs import true_runs
 from fitmotion.movement.sets import Movement, Set, find_sets
 from serving.model import Model
@@ -51,7 +53,11 @@ def predict(model: Model, windows: Floats) -> list[Prediction]:
 def analyze(model: Model, recording: Recording, guide: str | None = None) -> Analysis:
     """Find, name and count the sets. With a `guide`, every set is taken to be that exercise."""
     samples = recording.samples
-    sets = find_sets(movement_of(samples, observe(model, samples, window_starts(samples)), guide))
+    if guide is not None and is_timed(guide):
+        sets = find_holds(samples[:, :3], RATE_HZ, STEADY_MS2, guide)
+    else:
+        evidence = observe(model, samples, window_starts(samples))
+        sets = find_sets(movement_of(samples, evidence, guide))
     gaps = [Gap(a / RATE_HZ, b / RATE_HZ) for a, b in true_runs(np.isnan(samples[:, 0]))]
     return Analysis(model.manifest.version, recording.duration_s, sets, gaps)
 

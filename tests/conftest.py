@@ -57,13 +57,13 @@ def batches(sample):
 
 
 @pytest.fixture
-def store(home):
-    return Settings(home).open_store()
+def store(services):
+    return services.store
 
 
 @pytest.fixture
-def services(store):
-    return Services.on(store)
+def services(home):
+    return Services(Settings(home))
 
 
 @pytest.fixture
@@ -77,7 +77,7 @@ def person(app, services):
 
     def add(name, role="athlete"):
         user = services.accounts.add(name, role)
-        return Person(app.test_client(), services.accounts.issue_token(user), user)
+        return Person(app.test_client(), services.tokens.issue(user), user)
 
     return add
 

@@ -6,6 +6,8 @@ from fitmotion.arrays import Floats
 
 LEAST_SWING_MS2 = 0.12
 """A cycle with less RMS swing is breathing or vibration. The gentlest push-ups have about 0.25."""
+STEADY_MS2 = 1.0
+"""A hold trembles less than this. It is a guess: no public set has holds to choose it on."""
 _LEVER = 2.0
 """The m/s² that one rad/s is worth, so that both sensors have a say."""
 

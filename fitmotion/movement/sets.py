@@ -51,7 +51,7 @@ class Set(Struct, frozen=True):
     `tempo_s` is the usual time from one repetition to the next. `confidence` is the model's mean
     probability for the exercise, or None for one that it does not know. In a guided workout,
     `looks_like` is the exercise that the model sees in place of the one that was named. In a
-    `confirmed` set, a person has vouched for the exercise and the count.
+    `confirmed` set, a person has vouched for the exercise and the count. A hold has 0 `reps`.
     """
 
     exercise: str

@@ -120,6 +120,7 @@ class SqliteStore:
                 f"the database has format {found} and this fitmotion reads up to "
                 f"{FORMAT_VERSION}; upgrade fitmotion"
             )
+        connection.execute("PRAGMA secure_delete = ON")
         if found == 0:
             self._path.chmod(0o600)
             connection.execute("PRAGMA journal_mode = WAL")

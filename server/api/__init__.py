@@ -1,5 +1,7 @@
 """The JSON API."""
 
-from server.api import health, imu, me, workouts
+from server.api import exercises, health, imu, me, sessions, workouts
 
-ROUTES = [*health.route, *imu.route, *me.route, *workouts.route]
+ROUTES = [
+    route for part in (health, sessions, me, exercises, imu, workouts) for route in part.route
+]

@@ -14,9 +14,9 @@ import msgspec
 from flask import Flask, Response, request
 from werkzeug.exceptions import BadRequest
 
-from fitmotion.errors import ForbiddenError, InvalidInputError, UnauthenticatedError
-from server.context import services
-from server.services.accounts import Role, User
+from fitmotion.errors import InvalidInputError
+from server.callers import caller
+from server.services.accounts import Role
 
 View = TypeVar("View", bound=Callable[..., Any])
 Body = TypeVar("Body")
@@ -26,6 +26,10 @@ SIGNED_IN: frozenset[Role] = frozenset(get_args(Role))
 _SMALL_BODY_BYTES = 64_000
 _NOT_FINITE = re.compile(rb"NaN|-?Infinity")
 _encode = msgspec.json.Encoder().encode
+
+
+class Done(msgspec.Struct):
+    """There is nothing to tell."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Route:
         request.max_content_length = self.largest_body_bytes
         arguments: dict[str, Any] = {}
         if self.roles is not ANYONE:
-            user = _caller(self.roles)
+            user = caller(self.roles)
             if "user" in self.types:
                 arguments["user"] = user
         for name, text in path.items():
@@ -76,9 +80,9 @@ class Routes(list[Route]):
         *,
         largest_body_bytes: int = _SMALL_BODY_BYTES,
         raw_body: dict[str, Any] | None = None,
-        reply: type | None = None,
+        reply: type | str | None = None,
     ) -> Callable[[View], View]:
-        """`reply` documents the JSON of a view that builds its own `Response`."""
+        """`reply` is the JSON type or media type of a view that builds its own `Response`."""
 
         def add(view: View) -> View:
             types = get_type_hints(view, include_extras=True) | ({"return": reply} if reply else {})
@@ -119,15 +123,3 @@ def _converted(name: str, sent: object, wanted: Any) -> Any:
         return msgspec.convert(sent, wanted, strict=False)
     except msgspec.ValidationError as error:
         raise InvalidInputError(f"{name}: {error}") from error
-
-
-def _caller(roles: frozenset[Role]) -> User:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
-        raise UnauthenticatedError(
-            "Authorization: needs `Bearer TOKEN`; see `fitmotion users token`"
-        )
-    user = services().accounts.authenticate(token.strip())
-    if user.role not in roles:
-        raise ForbiddenError(f"this needs the role {' or '.join(sorted(roles))}")
-    return user

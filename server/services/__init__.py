@@ -1,28 +1,25 @@
 """What the product does, apart from how it is asked."""
 
-from dataclasses import dataclass
-from typing import Self
-
 from fitmotion.imu.labelled import Labelled
 from fitmotion.imu.library import Library
-from fitmotion.store import Store
+from fitmotion.settings import Settings
 from server.services.accounts import Accounts
+from server.services.sign_in import SignIn
+from server.services.tokens import Tokens
 from server.services.workouts import Workouts
 from serving.registry import Registry
 
 
-@dataclass(frozen=True)
 class Services:
-    store: Store
-    registry: Registry
-    accounts: Accounts
-    workouts: Workouts
-    library: Library
-
-    @classmethod
-    def on(cls, store: Store) -> Self:
-        registry = Registry(store)
-        return cls(store, registry, Accounts(store), Workouts(store, registry), Library(store))
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = store = settings.open_store()
+        self.registry = Registry(store)
+        self.library = Library(store)
+        self.accounts = Accounts(store)
+        self.tokens = Tokens(store, self.accounts)
+        self.sign_in = SignIn(store, settings, self.accounts, self.tokens)
+        self.workouts = Workouts(store, self.registry)
 
     def training_items(self) -> list[Labelled]:
         """Return all that may be trained on: what was imported, and what people have confirmed."""

@@ -1,6 +1,5 @@
-"""People, and the bearer tokens that stand for them."""
+"""People."""
 
-import hashlib
 import re
 import secrets
 import time
@@ -10,41 +9,43 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from fitmotion.errors import ConflictError, InvalidInputError, NotFoundError, UnauthenticatedError
+from fitmotion.errors import ConflictError, InvalidInputError, NotFoundError
 from fitmotion.imu.labelled import person_key
 from fitmotion.store import Collection, Store
 
 Role = Literal["athlete", "coach", "admin"]
 
-DAY_S = 86_400
-TOKEN_LIFETIME_S = 365 * DAY_S
 _NAME = re.compile(r"\w([\w .@'-]{0,62}[\w.])?")
 
 
 class User(Struct, frozen=True):
-    """`id` is never used again, so a new account with an old name inherits nothing."""
+    """`name` is unique and the admin's to give; `display_name` is the person's own to choose.
+
+    `id` is never used again, so a new account with an old name inherits nothing.
+    """
 
     id: str
     name: str
     role: Role
     created_at: float
+    display_name: str = ""
     training_consent: bool = False
+    disabled: bool = False
+    has_signed_in: bool = False
+
+    @property
+    def called(self) -> str:
+        return self.display_name or self.name
 
 
 class _Name(Struct, frozen=True):
     user: str
 
 
-class _Token(Struct, frozen=True):
-    user: str
-    expires_at: float
-
-
 class Accounts:
     def __init__(self, store: Store) -> None:
         self._users = Collection(store, "users", User)
         self._names = Collection(store, "user_names", _Name)
-        self._tokens = Collection(store, "tokens", _Token)
 
     def add(self, name: str, role: Role) -> User:
         name = unicodedata.normalize("NFC", name)
@@ -59,6 +60,13 @@ class Accounts:
             self._users.delete(user.id)
             raise ConflictError(f"there is already a user named {name}")
         return user
+
+    def add_newcomer(self) -> User:
+        """Add an athlete who came in by themselves, under a name that cannot be anyone else's."""
+        return self.add(f"athlete-{secrets.token_hex(4)}", "athlete")
+
+    def get(self, key: str) -> User | None:
+        return self._users.get(key)
 
     def find(self, name: str) -> User | None:
         entry = self._names.get(person_key(name))
@@ -75,21 +83,6 @@ class Accounts:
     def change(self, user: User, **fields: object) -> User:
         return self._users.update(user.id, lambda stored: replace(stored, **fields))
 
-    def issue_token(self, user: User, lifetime_s: float = TOKEN_LIFETIME_S) -> str:
-        """Return a new token. Only its hash is stored, so it cannot be shown again."""
-        token = f"fm_{secrets.token_urlsafe(32)}"
-        self._tokens.insert(
-            _digest(token), _Token(user.id, time.time() + lifetime_s), owner=user.id
-        )
-        return token
-
-    def authenticate(self, token: str) -> User:
-        record = self._tokens.get(_digest(token))
-        if record and record.expires_at > time.time() and (user := self._users.get(record.user)):
-            return user
-        raise UnauthenticatedError("the token is unknown or has expired")
-
-
-def _digest(token: str) -> str:
-    # A fast hash is enough: a token has 256 random bits, so there is nothing to guess.
-    return hashlib.sha256(token.encode()).hexdigest()
+    def delete(self, user: User) -> None:
+        self._names.delete(person_key(user.name))
+        self._users.delete(user.id)

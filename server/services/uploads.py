@@ -1,9 +1,12 @@
 """A workout's batches, stored as they were sent, and the live count that follows them."""
 
+from collections.abc import Iterator
+
 from msgspec import Struct
 from msgspec.json import Decoder
 
 from fitmotion.errors import ConflictError, UnavailableError
+from fitmotion.exercises.catalogue import is_timed
 from fitmotion.imu.batches import Batch, recording_of
 from fitmotion.imu.recording import Recording
 from fitmotion.imu.units import Source
@@ -45,7 +48,7 @@ class Uploads:
 
     def catch_up(self, workout: str, source: Source, guide: str | None) -> Receipt:
         """Move the cursor over every batch that follows on from it."""
-        model = self._model()
+        model = None if guide and is_timed(guide) else self._model()
 
         def advanced(cursor: Cursor) -> Cursor:
             while batch := self._batch(workout, cursor.next_seq):
@@ -60,8 +63,14 @@ class Uploads:
         return [int(rank) for rank in self._store.ranks(_BATCHES, workout)]
 
     def recording(self, workout: str, source: Source) -> Recording:
-        documents = self._store.scan(_BATCHES, workout)
-        return recording_of((_decode_batch(document.body) for document in documents), source)
+        return recording_of((_decode_batch(sent) for _, sent in self.as_sent(workout)), source)
+
+    def as_sent(self, workout: str) -> Iterator[tuple[int, bytes]]:
+        return ((int(each.rank), each.body) for each in self._store.scan(_BATCHES, workout))
+
+    def delete(self, workout: str) -> None:
+        self._store.delete_owned(_BATCHES, workout)
+        self._cursors.delete(workout)
 
     def _batch(self, workout: str, seq: int) -> Batch | None:
         document = self._store.get(_BATCHES, f"{workout}/{seq}")

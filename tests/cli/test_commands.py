@@ -47,7 +47,7 @@ def test_users_are_added_once_and_get_tokens(fitmotion, services):
     assert "already" in fitmotion("users", "add", "教练 1").stderr
     assert "no user named" in fitmotion("users", "token", "nobody").stderr
     (token,) = fitmotion("users", "token", "教练 1").stdout.splitlines()
-    assert services.accounts.authenticate(token).role == "coach"
+    assert services.tokens.authenticate(token).role == "coach"
 
 
 def test_demo_streams_to_a_running_server_which_then_stops_cleanly(fitmotion):

@@ -39,7 +39,7 @@ ODD_NAME = "<script>alert(1)</script>"
 def trained_home(tmp_path_factory):
     """One run of each sort, in a data folder that each test gets a copy of."""
     home = tmp_path_factory.mktemp("trained")
-    library = Services.on(Settings(home).open_store()).library
+    library = Services(Settings(home)).library
     for item in gym(5):
         library.add(replace(item, person=item.person.replace("p4", ODD_NAME)))
     with pytest.MonkeyPatch.context() as patch:
