@@ -2,12 +2,15 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 
-.PHONY: run test check format lock
+# Without Node.js the app's own tests skip; its built bundle ships in the package.
+APP_TOOLS := $(if $(shell command -v npm),miniprogram/node_modules)
+
+.PHONY: run test check format app lock
 
 run: .venv/has-base
 	$(BIN)/fitmotion serve $(if $(PORT),--port $(PORT)) $(if $(filter-out 0,$(LAN)),--lan)
 
-test: .venv/has-train .venv/has-test
+test: .venv/has-train .venv/has-test $(APP_TOOLS)
 	$(BIN)/pytest $(ARGS)
 
 check: .venv/has-lint .venv/has-train
@@ -19,6 +22,13 @@ check: .venv/has-lint .venv/has-train
 format: .venv/has-lint
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
+
+app: miniprogram/node_modules
+	cd miniprogram && npm run build
+
+miniprogram/node_modules: miniprogram/package-lock.json
+	cd miniprogram && npm ci --no-audit --no-fund
+	@touch $@
 
 # `make bench-accuracy` runs benchmarks/accuracy.py, and so on.
 bench-%: .venv/has-train .venv/has-peers

@@ -3,20 +3,24 @@
 import hashlib
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
 from fitmotion.imu.labelled import Labelled
-from serving.bundle import MANIFEST, Bundle
+from serving.bundle import MANIFEST, Bundle, Manifest
 from serving.model import Model
 from training.datasets.public import read_public
 
 FOLDS = {"spar": 5, "wechat-hiit": 5, "ulift": 3, "cara": 4}
-DEVELOPMENT_FOLDS = {"spar": 2, "wechat-hiit": 2, "ulift": 1, "cara": 2}
+DEVELOPMENT_FOLDS = {"spar": 2, "wechat-hiit": 3, "ulift": 1, "cara": 2}
 """Methods and thresholds were chosen on each set's first folds, this many, and on no others."""
 _ROOT = Path(__file__).parents[1]
-_RECIPE = ("starter.py", "augment.py", "bouts.py", "networks/upright.py", "datasets/public.py")
+_RECIPE = (
+    "training/starter.py", "fitmotion/imu/augment.py", "training/bouts.py",
+    "training/networks/upright.py", "training/datasets/public.py",
+    "fitmotion/movement/repetitions.py", "fitmotion/movement/tempo.py",
+)  # fmt: skip
 _loaded: dict[str, Model] = {}
 
 
@@ -57,25 +61,33 @@ def untouched(item: Labelled) -> bool:
     return fold is None or fold >= DEVELOPMENT_FOLDS[item.source]
 
 
-@cache
-def fold_bundle(fold: int) -> Bundle:
-    """Return the starter's recipe trained without the fold's people, cached until it changes."""
-    recipe = hashlib.sha256(b"".join((_ROOT / "training" / name).read_bytes() for name in _RECIPE))
-    folder = cache_folder() / f"starter-{recipe.hexdigest()[:8]}-fold-{fold}"
+def trained_without(name: str, left_out: Callable[[Labelled], bool]) -> Bundle:
+    """Return the starter's recipe trained on all but some recordings, cached until it changes."""
+    recipe = hashlib.sha256(b"".join((_ROOT / path).read_bytes() for path in _RECIPE))
+    folder = cache_folder() / f"starter-{recipe.hexdigest()[:8]}-{name}"
     if not (folder / MANIFEST).exists():
         from training.starter import SOURCES, train_starter
 
-        print(f"training fold {fold} into {folder}", file=sys.stderr)
-        items = [item for source in SOURCES for item in recordings(source) if fold_of(item) != fold]
+        print(f"training {folder}", file=sys.stderr)
+        items = [item for source in SOURCES for item in recordings(source) if not left_out(item)]
         train_starter(items).write(folder)
     return Bundle.read(folder)
+
+
+@cache
+def fold_bundle(fold: int) -> Bundle:
+    return trained_without(f"fold-{fold}", lambda item: fold_of(item) == fold)
+
+
+def check_strangers(manifest: Manifest, people: set[str]) -> None:
+    if met := people & set(manifest.people):
+        sys.exit(f"{manifest.version} was trained on {min(met)} and cannot score them")
 
 
 def starter_for(items: Sequence[Labelled]) -> Bundle:
     """Return the model of these people's fold, once its manifest shows that it never met them."""
     bundle = fold_bundle(fold_of(items[0]) or 0)
-    if met := {item.who for item in items} & set(bundle.manifest.people):
-        sys.exit(f"{bundle.manifest.version} was trained on {min(met)} and cannot score them")
+    check_strangers(bundle.manifest, {item.who for item in items})
     return bundle
 
 

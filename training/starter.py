@@ -18,10 +18,10 @@ from keras import layers
 
 from fitmotion.arrays import Floats
 from fitmotion.exercises import NONE
+from fitmotion.imu.augment import Augmenter
 from fitmotion.imu.labelled import Labelled
 from fitmotion.imu.windows import WINDOW
 from serving.bundle import STATISTICS, Bundle
-from training.augment import Augmenter
 from training.bouts import Bout, bouts_of
 from training.datasets.public import OTHER_PREFIX, SPAR_DRILLS
 from training.export import Graph, export
@@ -59,7 +59,7 @@ def train_starter(
     bouts = [bout for item in items for bout in bouts_of(item)]
     movements = sorted({bout.exercise for bout in bouts})
     labels = (NONE, *sorted({*map(_label, movements)} - {NONE}))
-    augmenter = Augmenter(bouts, _weights(bouts), seed)
+    augmenter = Augmenter([bout.samples for bout in bouts], _weights(bouts), seed)
     network = _network(len(movements))
 
     step = _training_step(network, steps)

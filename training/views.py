@@ -10,10 +10,10 @@ from sklearn.neighbors import NearestNeighbors
 
 from fitmotion.arrays import Floats
 from fitmotion.exercises import NONE
+from fitmotion.imu.augment import Augmenter
 from fitmotion.imu.labelled import Labelled
 from serving.bundle import STATISTICS, Bundle
 from serving.statistics import ClassStatistics
-from training.augment import Augmenter
 from training.bouts import bouts_of
 from training.export import Graph, load_saved_model
 from training.networks.features import summary, turnless_channels
@@ -69,7 +69,8 @@ def on_starter(
     for bout in bouts:
         rows[bout.exercise] += len(bout.samples)
     weights = np.array([len(bout.samples) / rows[bout.exercise] for bout in bouts])
-    windows, chosen, _ = Augmenter(bouts, weights, seed).draw(_DRAWS_A_CLASS * len(rows))
+    augmenter = Augmenter([bout.samples for bout in bouts], weights, seed)
+    windows, chosen, _ = augmenter.draw(_DRAWS_A_CLASS * len(rows))
     embeddings = _in_blocks(graph, np.pad(windows, [(0, 0), (0, 0), (0, 3)]))["embedding"]
     labels = np.take([bout.exercise for bout in bouts], chosen)
     if rehearse:

@@ -1,4 +1,4 @@
-"""Windows cut from bouts at random, as another person with another phone might have made them."""
+"""Windows cut out at random, as another person with another phone might have made them."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from fitmotion.arrays import Floats, Ints
 from fitmotion.imu.windows import WINDOW
-from training.bouts import Bout
 
 _SPEED_RANGE = 0.3
 _WARP = 0.04
@@ -19,11 +18,11 @@ _SLOWEST_STRIDE = 4.5
 
 
 class Augmenter:
-    """Draws accelerometer windows from `bouts`, in proportion to `weights`."""
+    """Draws accelerometer windows from gapless `bouts`, in proportion to `weights`."""
 
-    def __init__(self, bouts: Sequence[Bout], weights: Floats, seed: int) -> None:
-        self._rows = np.concatenate([bout.samples[:, :3] for bout in bouts])
-        self._lengths = np.array([len(bout.samples) for bout in bouts])
+    def __init__(self, bouts: Sequence[Floats], weights: Floats, seed: int) -> None:
+        self._rows = np.concatenate([bout[:, :3] for bout in bouts])
+        self._lengths = np.array([len(bout) for bout in bouts])
         self._firsts = np.cumsum(self._lengths) - self._lengths
         self._shares = weights / weights.sum()
         self._random = np.random.default_rng(seed)

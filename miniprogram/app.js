@@ -1,0 +1,7 @@
+import { flush } from './lib/outbox.js';
+
+App({
+  onShow() {
+    flush();
+  },
+});
