@@ -101,11 +101,10 @@ def _by_class(outcomes: list[Outcome]) -> Figures:
     """The share of each exercise's sets, over all sources, that were both found and named right."""
     flags = defaultdict[str, list[bool]](list)
     for outcome in outcomes:
-        if outcome.item.source == "ulift":
-            for label, found in whole_sets.pairs(outcome):
-                flags[label.exercise].append(found is not None and found.exercise == label.exercise)
-        elif not whole_sets.is_chore(outcome.item):
-            flags[outcome.item.labels[0].exercise].append(whole_sets.named(outcome))
+        if not whole_sets.is_chore(outcome.item):
+            real = (label for label, _ in whole_sets.pairs(outcome))
+            for label, right in zip(real, whole_sets.names_right(outcome), strict=True):
+                flags[label.exercise].append(right)
     return {f"named_{exercise}": share(flags[exercise]) for exercise in sorted(flags)}
 
 

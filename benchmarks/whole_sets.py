@@ -54,6 +54,15 @@ def named(outcome: Outcome) -> bool:
     return bool(reps) and reps.most_common(1)[0][0] == outcome.item.labels[0].exercise
 
 
+def names_right(outcome: Outcome) -> list[bool]:
+    """Say of each real set whether it was both found and named right."""
+    if outcome.item.source != "ulift":
+        return [named(outcome)]
+    return [
+        found is not None and found.exercise == label.exercise for label, found in pairs(outcome)
+    ]
+
+
 def counted(outcome: Outcome) -> bool:
     """Say whether all the repetitions found in a file, whatever their name, are within 1."""
     return within_1(outcome.item.labels[0], sum(found.reps for found in outcome.sets))

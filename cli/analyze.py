@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from cli.common import clock, live_phone_model, print_sets
+from cli.common import live_repertoire, print_sets
+from fitmotion.clock import clock
 from fitmotion.errors import InvalidInputError
 from fitmotion.exercises import checked_guide
 
@@ -26,7 +27,7 @@ def analyze(files: tuple[str, ...], as_json: bool, exercise: str | None, plot: b
     from serving import imu
 
     guide = checked_guide(exercise)
-    model = live_phone_model()
+    known = live_repertoire()
     failed = False
     for file in files:
         name = click.format_filename(file)
@@ -39,7 +40,7 @@ def analyze(files: tuple[str, ...], as_json: bool, exercise: str | None, plot: b
             else:
                 click.echo(f"Error: {name}: {error}", err=True)
             continue
-        found = imu.analyze(model, recording, guide)
+        found = imu.analyze(known, recording, guide)
         if as_json:
             click.echo(msgspec.json.encode({"file": name} | msgspec.structs.asdict(found)))
         else:

@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from fitmotion.errors import UnavailableError
+from fitmotion.clock import clock
+from fitmotion.errors import InvalidInputError, UnavailableError
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+    from pathlib import Path
 
+    from fitmotion.imu.recording import Recording
     from fitmotion.movement.sets import Set
     from server.services import Services
-    from serving.model import Model
+    from serving.imu import Repertoire
     from training.splits import Split
 
 _STDERR = 2
@@ -37,20 +40,24 @@ def current_split(product: "Services") -> "Split":
     return split(product.training_items(), product.store, met)
 
 
-def live_phone_model() -> "Model":
-    """Return the live model, warmed up. Where no server ever ran, no data folder is made."""
+def live_repertoire() -> "Repertoire":
+    """Return the live model and everyone's lessons, warmed up. No data folder is made for this."""
     import numpy as np
 
     from fitmotion.settings import Settings
-    from serving.imu import TASK
+    from serving.imu import TASK, Repertoire
+    from serving.lessons import Lessons
     from serving.registry import Registry, starter
 
     settings = Settings.from_environment()
-    in_use = settings.database_path.exists()
-    model = Registry(settings.open_store()).live(TASK) if in_use else starter(TASK)
     with native_chatter_muted():
-        model.runtime.run(np.empty(0))
-    return model
+        if settings.database_path.exists():
+            store = settings.open_store()
+            known = Lessons(store, Registry(store)).repertoire()
+        else:
+            known = Repertoire(starter(TASK))
+        known.model.runtime.run(np.empty(0))
+    return known
 
 
 @contextmanager
@@ -86,7 +93,7 @@ def print_sets(sets: "Sequence[Set]") -> None:
         print("no sets")
         return
     print_table(
-        ("set", "exercise", "reps", "start", "end", "tempo", "confidence"),
+        ("set", "exercise", "reps", "start", "end", "tempo", "confidence", "form"),
         (
             (
                 number,
@@ -96,15 +103,21 @@ def print_sets(sets: "Sequence[Set]") -> None:
                 clock(each.end_s),
                 f"{each.tempo_s:.1f} s",
                 "-" if each.confidence is None else f"{each.confidence:.0%}",
+                f"{each.form.score} {each.form.cue or ''}".strip() if each.form else "-",
             )
             for number, each in enumerate(sets, start=1)
         ),
     )
 
 
-def clock(time_s: float) -> str:
-    minutes, seconds = divmod(round(time_s), 60)
-    return f"{minutes}:{seconds:02}"
+def read_named(path: "Path") -> "Recording":
+    """Read a phone recording, with the file's name in any error."""
+    from fitmotion.imu.read import read_recording
+
+    try:
+        return read_recording(path)
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{click.format_filename(path)}: {error}") from error
 
 
 def import_tensorflow() -> None:

@@ -10,8 +10,9 @@ from typing import Any
 
 import click
 
-from cli.common import clock, print_sets, services
+from cli.common import print_sets, services
 from cli.links import DEFAULT_PORT
+from fitmotion.clock import clock
 from fitmotion.errors import UnavailableError
 
 _USER = "fitmotion demo"

@@ -7,6 +7,7 @@ import click
 from cli.analyze import analyze
 from cli.data import data
 from cli.demo import demo
+from cli.exercises import exercises
 from cli.models import models
 from cli.serve import serve
 from cli.train import retrain, train
@@ -26,7 +27,9 @@ class _Group(click.Group):
             raise click.ClickException(f"{error.filename}: {error.strerror}") from error
 
 
-@click.group(cls=_Group, commands=[analyze, data, demo, models, retrain, serve, train, users])
+@click.group(
+    cls=_Group, commands=[analyze, data, demo, exercises, models, retrain, serve, train, users]
+)
 @click.version_option(package_name="fitmotion")
 def main() -> None:
     """Name exercises and count repetitions from a phone's motion.

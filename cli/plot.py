@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from cli.common import clock
+from fitmotion.clock import clock
 from fitmotion.imu.recording import Recording
 from fitmotion.imu.resample import RATE_HZ
 from fitmotion.movement.sets import Set

@@ -2,7 +2,7 @@
 
 import click
 
-from cli.common import live_phone_model, services
+from cli.common import live_repertoire, services
 from cli.links import DEFAULT_PORT, print_link, remember_url, served_url
 
 
@@ -23,13 +23,14 @@ def serve(port: int, lan: bool) -> None:
     from server.embedded import EmbeddedServer
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    model, product = live_phone_model(), services()
+    model, product = live_repertoire().model, services()
     server = EmbeddedServer(create_app(product), port, product.settings.home, lan=lan)
     code = product.sign_in.owner_invitation()
     remember_url(product.settings, server.url)
     click.echo(f"fitmotion is serving {server.url} with model {model.manifest.version}")
     click.echo("This link signs the owner in, once:" if code else "The app is at:")
     print_link(served_url(product.settings), code, qr=lan)
+    click.echo(f"The coach's pages are at {served_url(product.settings)}/coach/")
     if lan:
         click.echo("The certificate is this machine's own, so a phone will warn about it at first.")
     if not code:

@@ -70,10 +70,22 @@ def token(name: str) -> None:
 
 @users.command()
 @click.argument("name")
-def revoke(name: str) -> None:
-    """Sign a person out everywhere: every token, cookie, code and WeChat."""
+@click.password_option(help="Leave it out to be asked, so that it stays out of your history.")
+def password(name: str, password: str) -> None:
+    """Set the password with which a coach or admin signs in to the coach's pages."""
     product = services()
-    product.sign_in.sign_out_everywhere(product.accounts.named(name))
+    product.passwords.set(product.accounts.named(name), password)
+    click.echo(f"{name} can sign in at {served_url(product.settings)}/coach/")
+
+
+@users.command()
+@click.argument("name")
+def revoke(name: str) -> None:
+    """Sign a person out everywhere: every token, cookie, code, password and WeChat."""
+    product = services()
+    user = product.accounts.named(name)
+    product.passwords.remove(user)
+    product.sign_in.sign_out_everywhere(user)
     click.echo(f"{name} is signed out; `fitmotion users invite` lets them back in")
 
 

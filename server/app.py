@@ -2,7 +2,7 @@
 
 from flask import Flask, Response
 
-from server import openapi, problems, webapp
+from server import openapi, pages, problems, webapp
 from server.api import ROUTES
 from server.api.routing import json_reply
 from server.context import EXTENSION
@@ -18,6 +18,7 @@ def create_app(services: Services) -> Flask:
     description = openapi.document(ROUTES)
     app.add_url_rule("/openapi.json", "openapi", lambda: json_reply(description))
     app.register_blueprint(webapp.blueprint)
+    pages.register(app)
     app.after_request(_guarded)
     return app
 

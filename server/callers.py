@@ -1,11 +1,16 @@
 """Who is calling: by bearer token, or in a browser by a cookie that scripts cannot read."""
 
-from flask import Response, request
+from typing import TypeVar
+
+from flask import request
+from werkzeug.wrappers import Response
 
 from fitmotion.errors import ForbiddenError, UnauthenticatedError
 from server.context import services
 from server.services.accounts import Role, User
 from server.services.tokens import SESSION_LIFETIME_S
+
+Reply = TypeVar("Reply", bound=Response)
 
 COOKIE = "fitmotion"
 OWN_PAGE_HEADER = "X-Fitmotion"
@@ -24,6 +29,10 @@ def caller(roles: frozenset[Role]) -> User:
     return user
 
 
+def address() -> str:
+    return request.remote_addr or ""
+
+
 def presented_token() -> str | None:
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     if scheme.lower() == "bearer":
@@ -38,7 +47,7 @@ def from_own_page() -> bool:
     return OWN_PAGE_HEADER in request.headers
 
 
-def with_cookie(response: Response, token: str | None) -> Response:
+def with_cookie(response: Reply, token: str | None) -> Reply:
     """Set the cookie for a whole new lifetime, or with None remove it."""
     response.set_cookie(
         COOKIE,

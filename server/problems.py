@@ -1,4 +1,4 @@
-"""Every failure becomes RFC 9457 problem JSON here, and nowhere else."""
+"""Every failure gets its status here, and in the API becomes RFC 9457 problem JSON."""
 
 from http import HTTPStatus
 
@@ -42,14 +42,20 @@ def register(app: Flask) -> None:
 
 
 def _from_error(error: errors.FitmotionError) -> Response:
-    return _problem(_STATUSES[type(error)], str(error), error.details)
+    return _problem(*explain(error), error.details)
+
+
+def explain(error: errors.FitmotionError | HTTPException) -> tuple[HTTPStatus, str]:
+    if isinstance(error, errors.FitmotionError):
+        return _STATUSES[type(error)], str(error)
+    if isinstance(error, RequestEntityTooLarge):
+        limit = f"body: the limit here is {request.max_content_length:,} bytes"
+        return HTTPStatus.REQUEST_ENTITY_TOO_LARGE, limit
+    return HTTPStatus(error.code or 500), error.description or ""
 
 
 def _from_http(error: HTTPException) -> Response:
-    detail = error.description or ""
-    if isinstance(error, RequestEntityTooLarge):
-        detail = f"body: the limit here is {request.max_content_length:,} bytes"
-    response = _problem(HTTPStatus(error.code or 500), detail, {})
+    response = _problem(*explain(error), {})
     response.headers.extend(header for header in error.get_headers() if header[0] != "Content-Type")
     return response
 

@@ -1,18 +1,25 @@
 """The phone pipeline: windows to names, and a recording to its sets."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from fitmotion.arrays import Floats, Ints
 from fitmotion.exercises.catalogue import is_timed
 from fitmotion.imu.recording import Recording
 from fitmotion.imu.resample import RATE_HZ
 from fitmotion.imu.series import LEAST_SWING_MS2, STEADY_MS2, movement_series
+from fitmotion.imu.traces import phone_traces
 from fitmotion.imu.windows import HOP, WINDOW, cut_windows, window_starts
 from fitmotion.movement.evidence import Evidence
+from fitmotion.movement.form import judge
 from fitmotion.movement.holds import find_holds
 from fitmotion.movement.runs import true_runs
 from fitmotion.movement.sets import Movement, Set, find_sets
+from fitmotion.movement.standard import Standard
 from serving.model import Model
 
 TASK = "imu"
@@ -41,6 +48,22 @@ class Analysis(Struct, frozen=True):
     gaps: list[Gap]
 
 
+@dataclass(frozen=True)
+class Repertoire:
+    """What one person's motion is judged by: a model with its lessons, and the standards.
+
+    A lesson knows its move less well than a trained model would. So where the athlete has named
+    one, the model in `guided` takes their word for it, as for an exercise that it has never met.
+    """
+
+    model: Model
+    standards: Mapping[str, Standard] = field(default_factory=dict)
+    guided: Mapping[str, Model] = field(default_factory=dict)
+
+    def model_for(self, guide: str | None) -> Model:
+        return self.guided.get(guide or "", self.model)
+
+
 def predict(model: Model, windows: Floats) -> list[Prediction]:
     """Name each of the (n, 128, 6) windows by itself."""
     probabilities = model.runtime.run(windows)["probabilities"]
@@ -50,14 +73,15 @@ def predict(model: Model, windows: Floats) -> list[Prediction]:
     ]
 
 
-def analyze(model: Model, recording: Recording, guide: str | None = None) -> Analysis:
-    """Find, name and count the sets. With a `guide`, every set is taken to be that exercise."""
-    samples = recording.samples
+def analyze(known: Repertoire | Model, recording: Recording, guide: str | None = None) -> Analysis:
+    """Find, name, count and score the sets. With a `guide`, each is taken to be that exercise."""
+    known = Repertoire(known) if isinstance(known, Model) else known
+    model, samples = known.model_for(guide), recording.samples
     if guide is not None and is_timed(guide):
         sets = find_holds(samples[:, :3], RATE_HZ, STEADY_MS2, guide)
     else:
-        evidence = observe(model, samples, window_starts(samples))
-        sets = find_sets(movement_of(samples, evidence, guide))
+        movement = movement_of(samples, observe(model, samples, window_starts(samples)), guide)
+        sets = [_scored(each, movement.series, known) for each in find_sets(movement)]
     gaps = [Gap(a / RATE_HZ, b / RATE_HZ) for a, b in true_runs(np.isnan(samples[:, 0]))]
     return Analysis(model.manifest.version, recording.duration_s, sets, gaps)
 
@@ -84,3 +108,8 @@ def movement_of(
 ) -> Movement:
     series = movement_series(samples)
     return Movement(series, RATE_HZ, LEAST_SWING_MS2, evidence, guide, first_row / RATE_HZ)
+
+
+def _scored(found: Set, series: Floats, known: Repertoire) -> Set:
+    traces = phone_traces(series, found.repetitions)
+    return replace(found, form=judge(traces, known.standards.get(found.exercise)))

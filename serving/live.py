@@ -52,9 +52,11 @@ class Cursor:
 
     Row 0 of the workout is at `origin_s` on the phone's clock, and `tail` holds the 50 Hz rows from
     `first_row`, which is always at the start of a window. The raw tails are rows of time, x, y, z.
+    `heard_at` is when the latest batch came, in Unix time.
     """
 
     next_seq: int = 0
+    heard_at: float = 0.0
     origin_s: float | None = None
     accelerometer: Floats = field(default_factory=_no_readings)
     gyroscope: Floats = field(default_factory=_no_readings)
@@ -119,6 +121,8 @@ def _extended(cursor: Cursor, accelerometer: Stream, gyroscope: Stream) -> Curso
 def _observed(cursor: Cursor, model: Model) -> Cursor:
     version = model.manifest.version
     earlier = cursor.evidence if cursor.model == version else None
+    if earlier is not None and earlier.labels != model.manifest.labels:
+        earlier = None  # An exercise was taught or deleted meanwhile.
     starts = window_starts(cursor.tail)
     if earlier is not None and len(earlier.middles_s):
         last_start = round(earlier.middles_s[-1] * RATE_HZ) - WINDOW // 2

@@ -1,5 +1,6 @@
 """Which models exist, and which one is live. The store is the truth; a process only caches."""
 
+import io
 import logging
 import time
 from collections.abc import Callable
@@ -8,7 +9,8 @@ from functools import cache
 from msgspec import Struct
 
 from fitmotion.errors import ConflictError, InvalidInputError, NotFoundError, UnavailableError
-from fitmotion.store import Collection, Document, Store
+from fitmotion.store import Collection, Store
+from fitmotion.store.blobs import Blobs
 from serving.bundle import STARTERS, Bundle, Manifest
 from serving.model import Model
 
@@ -16,8 +18,6 @@ log = logging.getLogger(__name__)
 
 STARTER = "starter"
 """Stands for the model that ships with whichever fitmotion is installed."""
-_FILES = "model_files"
-_CHUNK_BYTES = 4 << 20
 
 
 class Entry(Struct, frozen=True):
@@ -40,7 +40,7 @@ class Registry:
     """Immutable versions, and for each task a pointer that moves in one atomic write."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self._files = Blobs(store, "model_files")
         self._entries = Collection(store, "models", Entry)
         self._pointers = Collection(store, "live_models", Pointer)
         self._loaded: dict[str, tuple[str, Model]] = {}
@@ -64,6 +64,11 @@ class Registry:
         except (InvalidInputError, NotFoundError):
             return starter(task)
 
+    def live_manifest(self, task: str) -> Manifest:
+        """Say what the live model knows, even while it cannot run."""
+        entry = self._entries.get(self.live_version(task))
+        return entry.manifest if entry else starter(task).manifest
+
     def live_version(self, task: str) -> str:
         return (self._pointers.get(task) or Pointer()).history[-1]
 
@@ -78,10 +83,7 @@ class Registry:
             raise NotFoundError(
                 f"there is no {task} model {version!r}; see `fitmotion models list`"
             )
-        files = {
-            name: b"".join(chunk.body for chunk in self._store.scan(_FILES, f"{version}/{name}"))
-            for name in entry.manifest.checksums
-        }
+        files = {name: self._files.read(f"{version}/{name}") for name in entry.manifest.checksums}
         return Bundle(entry.manifest, files)
 
     def entries(self, task: str) -> list[Entry]:
@@ -92,10 +94,7 @@ class Registry:
         manifest = bundle.manifest
         # Files before the entry: an interrupted add leaves no version that cannot be loaded.
         for name, content in bundle.files.items():
-            owner = f"{manifest.version}/{name}"
-            for offset in range(0, len(content), _CHUNK_BYTES):
-                chunk = content[offset : offset + _CHUNK_BYTES]
-                self._store.insert(_FILES, Document(f"{owner}@{offset}", chunk, owner, offset))
+            self._files.write(f"{manifest.version}/{name}", io.BytesIO(content))
         now = time.time()
         self._entries.insert(manifest.version, Entry(manifest, now), owner=manifest.task, rank=now)
 

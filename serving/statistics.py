@@ -11,6 +11,8 @@ import numpy as np
 
 from fitmotion.arrays import Floats, Ints
 
+_SHRINKAGE = 0.3
+
 
 @dataclass(frozen=True)
 class ClassStatistics:
@@ -46,3 +48,33 @@ class ClassStatistics:
             )
         ]
         return np.concatenate(drawn).astype(np.float32), np.repeat(self.labels, counts)
+
+
+@dataclass(frozen=True)
+class Space:
+    """The embedding, evened out so that the cosine measures likeness.
+
+    `landmarks` are the directions of the model's own Gaussians.
+    """
+
+    centre: Floats
+    whitening: Floats
+    landmarks: Floats
+
+    @classmethod
+    def of(cls, statistics: ClassStatistics) -> Self:
+        means, factors, spreads = (
+            each.astype(np.float32)
+            for each in (statistics.means, statistics.factors, statistics.spreads)
+        )
+        shares = statistics.shares.astype(np.float32)
+        centre = shares @ means
+        parts = np.concatenate([(means - centre)[:, None], factors], axis=1)
+        parts = (parts * np.sqrt(shares)[:, None, None]).reshape(-1, len(centre))
+        variances, axes = np.linalg.eigh(parts.T @ parts + np.diag(shares @ spreads**2))
+        whitening = axes / np.sqrt(variances + _SHRINKAGE * variances.mean())
+        return cls(centre, whitening, cls(centre, whitening, means).directions(means))
+
+    def directions(self, embeddings: Floats) -> Floats:
+        evened = (embeddings - self.centre) @ self.whitening
+        return np.asarray(evened / (np.linalg.norm(evened, axis=1, keepdims=True) + 1e-9))

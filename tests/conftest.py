@@ -12,6 +12,7 @@ from server.app import create_app
 from server.services import Services
 from serving.registry import starter
 from tests.clients import Person
+from tests.coaches import Visitor
 
 NOT_INSTALLABLE = "needs the public data sets"
 
@@ -91,3 +92,16 @@ def athlete(person):
 def fitmotion():
     """Runs the command in this process. Any exception but an exit fails the test."""
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture
+def coach(person, athlete, services):
+    """The athlete's coach."""
+    coach = person("coach", "coach")
+    services.classes.join(athlete.user, coach.user)
+    return coach
+
+
+@pytest.fixture
+def pages(app, coach):
+    return Visitor(app, coach.token)

@@ -46,9 +46,12 @@ class Step(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Routine(Struct, frozen=True):
+    """A coach's plan also says which of its steps are `done`."""
+
     id: str
     name: Text
     steps: list[Step]
+    done: list[bool] | None = None
 
 
 @cache

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from fitmotion.arrays import Floats
 from fitmotion.movement.evidence import Evidence
+from fitmotion.movement.form import Form
 from fitmotion.movement.repetitions import Pattern, Repetition, find_repetitions, learn_pattern
 from fitmotion.movement.runs import split_at_pauses
 from fitmotion.movement.tempo import best_period_s
@@ -34,6 +35,7 @@ A few stretches of anything resemble their own average, so a short chain must be
 _SHORTEST_SPAN_S = 2.5
 _LONGEST_LESSON_S = 60.0
 """A pattern is learnt from at most this much of a span."""
+_LEAST_SHARE = 0.05
 _MARGIN_S = 12.0
 """How far beyond the model's span a set may run on."""
 _STRAY = 0.08
@@ -63,6 +65,7 @@ class Set(Struct, frozen=True):
     looks_like: str | None
     repetitions: list[Repetition]
     confirmed: bool = False
+    form: Form | None = None
 
 
 @dataclass(frozen=True)
@@ -162,7 +165,8 @@ def _pattern_of(movement: Movement, span: Span, room: Span) -> Pattern | None:
     evidence = movement.evidence.between(*lesson)
     if not len(evidence.middles_s):
         return None
-    period_s = best_period_s(movement.cut(*lesson)[0], movement.rate_hz, evidence.period_hint())
+    hint = evidence.period_hint()
+    period_s = best_period_s(movement.cut(*lesson)[0], movement.rate_hz, hint, _LEAST_SHARE)
     if period_s is None:
         return None
     rows, origin_s = movement.cut(*_widened(lesson, 2 * period_s, room))

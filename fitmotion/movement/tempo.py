@@ -36,7 +36,9 @@ class Hint(NamedTuple):
     trust: float
 
 
-def best_period_s(series: Floats, rate_hz: float, hint: Hint | None = None) -> float | None:
+def best_period_s(
+    series: Floats, rate_hz: float, hint: Hint | None = None, least_share: float = 0.0
+) -> float | None:
     """Return the length of one repetition, or None if nothing repeats.
 
     The signal alone cannot say whether a left and a right lunge are one repetition or two. The
@@ -50,7 +52,7 @@ def best_period_s(series: Floats, rate_hz: float, hint: Hint | None = None) -> f
             cost += min(miss, _MOST_COST + _MORE_COST_IF_TRUSTED * hint.trust)
         return period.strength - cost
 
-    found = periods(series, rate_hz)
+    found = periods(series, rate_hz, least_share)
     if hint is None:
         found = [period for period in found if period.strength >= _LEAST_STRENGTH]
     else:
@@ -58,17 +60,22 @@ def best_period_s(series: Floats, rate_hz: float, hint: Hint | None = None) -> f
     return max(found, key=merit).seconds if found else None
 
 
-def periods(series: Floats, rate_hz: float) -> list[Period]:
+def periods(series: Floats, rate_hz: float, least_share: float = 0.0) -> list[Period]:
     """Return the peaks of the autocorrelation.
 
     Each octave is searched at its own scale, where much faster and slower motion is filtered out.
+    One that holds under `least_share` of the variance is passed over, as a tremor in a hold.
     """
     found = []
+    least = least_share * series.var(axis=0).sum()
     for octave_s in _OCTAVES_S:
         steps = in_steps(series, octave_s * rate_hz)
         lags = _LAGS[0.6 * len(steps) > _LAGS]
         if len(lags) < 3:
             break
+        half_apart = steps[STEPS // 2 :] - steps[: -STEPS // 2]
+        if np.vdot(half_apart, half_apart) / (4 * len(half_apart)) < least:
+            continue
         steps = levelled(steps)
         alike = np.array([np.vdot(steps[lag:], steps[:-lag]) for lag in lags])
         # Making up for only half of the lost overlap leaves a slight preference for short lags.

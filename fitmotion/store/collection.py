@@ -33,6 +33,11 @@ class Collection(Generic[Record]):
             self._name, Document(key, body, owner, rank), durable=self._durable
         )
 
+    def put(self, key: str, record: Record, *, owner: str = "", rank: float = 0.0) -> None:
+        """Add the record, or replace the one under its key, whose owner and rank stay."""
+        if not self.insert(key, record, owner=owner, rank=rank):
+            self.update(key, lambda _: record)
+
     def update(
         self,
         key: str,
@@ -63,6 +68,9 @@ class Collection(Generic[Record]):
 
     def delete_owned(self, owner: str) -> None:
         self._store.delete_owned(self._name, owner)
+
+    def ranks(self, owner: str) -> list[float]:
+        return self._store.ranks(self._name, owner)
 
     def scan(
         self,

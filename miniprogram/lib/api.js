@@ -15,13 +15,15 @@ export const address = (path) => `${server}/api/v1${path}`;
 /** The person last known to be signed in, or null. */
 export const currentUser = () => wx.getStorageSync('user') || null;
 
+export const isCoach = () => ['coach', 'admin'].includes(currentUser()?.role);
+
 export function rememberUser(user) {
   wx.setStorageSync('user', user);
   return user;
 }
 
 export function forgetUser() {
-  for (const key of ['user', 'token', 'catalogue']) wx.removeStorageSync(key);
+  for (const key of ['user', 'token', 'catalogue', 'lesson']) wx.removeStorageSync(key);
 }
 
 /** After this, WeChat signs nobody in until they ask it to. */
@@ -35,11 +37,11 @@ export function signedHeaders() {
   return token ? { ...headers, Authorization: `Bearer ${token}` } : headers;
 }
 
-/** Sign in with a one-time `code`, with WeChat, or with both to tie the two. */
-export async function signIn(code = '') {
+/** Sign in with WeChat, with a one-time `code` or a `class_code`, or with both to tie the two. */
+export async function signIn({ code = '', class_code = '' } = {}) {
   const wechat_code = await wechatCode().catch(() => null);
-  if (!code && !wechat_code) throw new ApiError(401, 'not signed in');
-  const { user, token } = await send('POST', '/sessions', { code: code || null, wechat_code });
+  if (!code && !class_code && !wechat_code) throw new ApiError(401, 'not signed in');
+  const { user, token } = await send('POST', '/sessions', { code, class_code, wechat_code });
   forgetUser();
   wx.removeStorageSync('signedOut');
   if (token) wx.setStorageSync('token', token);

@@ -15,6 +15,9 @@ export function pathTo(page, query = {}) {
 export const open = (page, query) => wx.navigateTo({ url: pathTo(page, query) });
 export const replace = (page, query) => wx.redirectTo({ url: pathTo(page, query) });
 
+/** A class's code has six characters, and a person's has more. */
+export const isClassCode = (code) => code.replace(/[\s-]/g, '').length === 6;
+
 /** Handlers for templates/tabs.wxml and for any button with `data-page`. */
 export const navigation = {
   onTab: ({ currentTarget }) => wx.reLaunch({ url: pathTo(currentTarget.dataset.page) }),

@@ -27,8 +27,8 @@ test('a known WeChat user is signed in on the way, once', async () => {
 test('a newcomer needs a code, and each try uses a fresh wx.login', async () => {
   phone.server = server({ linked: false });
   await assert.rejects(request('GET', '/a'), { status: 401 });
-  await assert.rejects(signIn('WRONG'), { status: 401 });
-  await signIn('RIGHT');
+  await assert.rejects(signIn({ code: 'WRONG' }), { status: 401 });
+  await signIn({ code: 'RIGHT' });
   assert.deepEqual([await request('GET', '/a'), phone.logins], [{ path: '/a' }, 3]);
 });
 

@@ -4,6 +4,7 @@
  */
 
 const HOME = '/pages/home/home';
+const INVITED = { code: '/pages/signin/signin', class: '/pages/join/join' };
 
 /** `mount(path)` gives {page, remove}, or null if there is no such page. */
 export function createRouter(mount) {
@@ -13,12 +14,12 @@ export function createRouter(mount) {
   const depth = () => history.state?.depth ?? 0;
 
   function show() {
-    // An invitation's code leaves the address bar and the history before anything else happens.
-    const invitation = /^#(code=[\w-]+)/.exec(location.hash);
+    // A person's code leaves the address bar and the history before anything else happens.
+    const invitation = /^#(code|class)=([\w-]+)/.exec(location.hash);
     const [path, search = ''] = invitation
-      ? ['/pages/signin/signin', invitation[1]]
+      ? [INVITED[invitation[1]], `code=${invitation[2]}`]
       : location.hash.slice(1).split('?');
-    if (invitation) history.replaceState(history.state, '', `#${path}`);
+    if (invitation?.[1] === 'code') history.replaceState(history.state, '', `#${path}`);
     current?.page.onUnload?.();
     current?.remove();
     const shown = (current = mount(path) ?? mount(HOME));

@@ -5,12 +5,13 @@ from typing import Annotated
 from flask import Response, request, send_file
 from msgspec import Meta, Struct, to_builtins
 
+from fitmotion.errors import NotFoundError, UnauthenticatedError
 from server.api.routing import SIGNED_IN, Done, Routes, json_reply
-from server.callers import COOKIE, with_cookie
+from server.callers import COOKIE, address, with_cookie
 from server.context import services
 from server.services import privacy
 from server.services.accounts import User
-from server.services.results import Week, weekly_totals
+from server.services.results import WEEK_S, Week, weekly_totals
 
 route = Routes()
 
@@ -25,6 +26,16 @@ class Choices(Struct, forbid_unknown_fields=True, omit_defaults=True):
 class Calendar(Struct):
     weeks: Annotated[int, Meta(ge=1, le=53)] = 8
     utc_offset_min: Annotated[int, Meta(ge=-840, le=840)] = 0
+
+
+class Joining(Struct, forbid_unknown_fields=True):
+    class_code: Annotated[str, Meta(max_length=200)]
+
+
+class Coach(Struct):
+    """Who sees your workouts, if anyone does."""
+
+    name: str | None
 
 
 class Weeks(Struct):
@@ -47,9 +58,34 @@ def set_choices(user: User, body: Choices) -> User:
 @route("GET", "/api/v1/me/weeks", SIGNED_IN)
 def get_weeks(user: User, query: Calendar) -> Weeks:
     """Give your totals for each recent week."""
-    workouts = services().workouts
-    results = map(workouts.summary, workouts.of(user))
+    results = services().workouts.recent(user, query.weeks * WEEK_S)
     return Weeks(weekly_totals(results, query.weeks, query.utc_offset_min))
+
+
+@route("GET", "/api/v1/me/coach", SIGNED_IN)
+def get_coach(user: User) -> Coach:
+    """Name your coach."""
+    coach = services().classes.coach_of(user)
+    return Coach(coach.called if coach else None)
+
+
+@route("PUT", "/api/v1/me/coach", SIGNED_IN)
+def join_class(user: User, body: Joining) -> Coach:
+    """Join a class, and leave any other. Its coach then sees all your workouts."""
+    try:
+        with services().sign_in.attempts.limited(address()):
+            coach = services().classes.coach_behind(body.class_code)
+    except UnauthenticatedError as error:
+        raise NotFoundError(str(error)) from error  # A 401 would say that the token is at fault.
+    services().classes.join(user, coach)
+    return Coach(coach.called)
+
+
+@route("DELETE", "/api/v1/me/coach", SIGNED_IN)
+def leave_class(user: User) -> Coach:
+    """Leave your class. Its coach then sees nothing of yours."""
+    services().classes.leave(user)
+    return Coach(None)
 
 
 @route("GET", "/api/v1/me/export", SIGNED_IN, reply="application/zip")

@@ -23,6 +23,7 @@ Body = TypeVar("Body")
 
 ANYONE = None
 SIGNED_IN: frozenset[Role] = frozenset(get_args(Role))
+COACHES: frozenset[Role] = frozenset({"coach", "admin"})
 _SMALL_BODY_BYTES = 64_000
 _NOT_FINITE = re.compile(rb"NaN|-?Infinity")
 _encode = msgspec.json.Encoder().encode
@@ -60,9 +61,9 @@ class Route:
             if "user" in self.types:
                 arguments["user"] = user
         for name, text in path.items():
-            arguments[name] = _converted(name, text, self.types[name])
+            arguments[name] = converted(name, text, self.types[name])
         if "query" in self.types:
-            arguments["query"] = _converted("query", request.args.to_dict(), self.types["query"])
+            arguments["query"] = converted("query", request.args.to_dict(), self.types["query"])
         if "body" in self.types:
             arguments["body"] = json_body(self.types["body"])
         reply = self.view(**arguments)
@@ -118,7 +119,7 @@ def _why_malformed(sent: bytes, body_type: type) -> str | None:
     return None
 
 
-def _converted(name: str, sent: object, wanted: Any) -> Any:
+def converted(name: str, sent: object, wanted: Any) -> Any:
     try:
         return msgspec.convert(sent, wanted, strict=False)
     except msgspec.ValidationError as error:

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from flask import Response, request
+from flask import Response
 from msgspec import Meta, Struct
 
 from server.api.routing import ANYONE, SIGNED_IN, Done, Routes, json_reply
-from server.callers import from_own_page, presented_token, with_cookie
+from server.callers import address, from_own_page, presented_token, with_cookie
 from server.context import services
 from server.services.accounts import User
 from server.services.tokens import DEVICE_CODE_LIFETIME_S
@@ -17,10 +17,14 @@ Code = Annotated[str, Meta(max_length=200)]
 
 
 class Credentials(Struct, forbid_unknown_fields=True):
-    """An invitation or device `code`, a code from `wx.login`, or both to tie the two."""
+    """An invitation or device `code`, a code from `wx.login`, or both to tie the two.
+
+    A `class_code` joins a coach's class, with a new account for whoever has none.
+    """
 
     code: Code | None = None
     wechat_code: Code | None = None
+    class_code: Code | None = None
 
 
 class Session(Struct):
@@ -38,7 +42,7 @@ class DeviceCode(Struct):
 @route("POST", "/api/v1/sessions", ANYONE, reply=Session)
 def sign_in(body: Credentials) -> Response:
     """Sign in. The session lasts until it has been unused for 90 days."""
-    user = services().sign_in.identify(request.remote_addr or "", body.code, body.wechat_code)
+    user = services().sign_in.identify(address(), body.code, body.wechat_code, body.class_code)
     token = services().tokens.start_session(user)
     if from_own_page():
         return with_cookie(json_reply(Session(user, None)), token)

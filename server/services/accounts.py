@@ -37,6 +37,11 @@ class User(Struct, frozen=True):
     def called(self) -> str:
         return self.display_name or self.name
 
+    @property
+    def coaches(self) -> bool:
+        """An admin may keep a class too, and sees no more of anyone else's than a coach does."""
+        return self.role != "athlete"
+
 
 class _Name(Struct, frozen=True):
     user: str

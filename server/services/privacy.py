@@ -1,5 +1,6 @@
 """All that is stored about one person: handing it over, and erasing it."""
 
+import shutil
 import tempfile
 import zipfile
 from typing import IO
@@ -26,6 +27,8 @@ def export(services: Services, user: User) -> IO[bytes]:
         for number, item in enumerate(services.library.items(_who(user)), start=1):
             archive.writestr(f"imported/{number}.csv", plain_csv(item.recording))
             archive.writestr(f"imported/{number}.json", _readable(item.labels))
+        if user.coaches:
+            _export_teaching(services, user, archive)
     file.seek(0)
     return file
 
@@ -35,8 +38,30 @@ def erase(services: Services, user: User) -> None:
     services.library.remove(_who(user))
     for workout in services.workouts.of(user):
         services.workouts.delete(workout)
+    for slug in services.actions.owned_by(user):
+        services.actions.delete(user, slug)
+    services.lessons.forget_all(user.id)
+    services.plans.delete_all(user)
+    services.classes.leave(user)
+    services.classes.dissolve(user)
+    services.passwords.remove(user)
     services.sign_in.sign_out_everywhere(user)
     services.accounts.delete(user)
+
+
+def _export_teaching(services: Services, coach: User, archive: zipfile.ZipFile) -> None:
+    library = services.actions.library(coach)
+    archive.writestr("plans.json", _readable(services.plans.of(coach.id)))
+    for slug in services.actions.owned_by(coach):
+        archive.writestr(f"actions/{slug}/action.json", _readable(library[slug]))
+        if shown := library[slug].demonstration:
+            source, media_type, _ = services.actions.media.open(shown.key)
+            with archive.open(f"actions/{slug}/{media_type.replace('/', '.')}", "w") as copy:
+                shutil.copyfileobj(source, copy)
+    for slug, key in services.lessons.of(coach.id).items():
+        lesson = services.lessons.lesson(key)
+        for number, recording in enumerate(lesson.sets if lesson else (), start=1):
+            archive.writestr(f"actions/{slug}/{number}.csv", plain_csv(recording))
 
 
 def _who(user: User) -> str:

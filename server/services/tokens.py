@@ -93,9 +93,9 @@ class Tokens:
         return None if user is None or user.disabled else user
 
 
-def new_code(groups: int) -> str:
-    """Return groups of four characters, with about 20 random bits in each."""
-    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(4)) for _ in range(groups))
+def new_code(groups: int, size: int = 4) -> str:
+    """Return groups of characters, each of which has about 5 random bits."""
+    return "-".join("".join(secrets.choice(_ALPHABET) for _ in range(size)) for _ in range(groups))
 
 
 def plain_code(typed: str) -> str:

@@ -1,6 +1,8 @@
 """A workout's batches, stored as they were sent, and the live count that follows them."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from msgspec import Struct
 from msgspec.json import Decoder
@@ -11,10 +13,10 @@ from fitmotion.imu.batches import Batch, recording_of
 from fitmotion.imu.recording import Recording
 from fitmotion.imu.units import Source
 from fitmotion.store import Collection, Document, Store
-from serving.imu import TASK
+from server.services.results import Workout
+from serving.imu import Repertoire
 from serving.live import Cursor, Live, follow
 from serving.model import Model
-from serving.registry import Registry
 
 MOST_BATCHES = 100_000
 _BATCHES = "batches"
@@ -34,9 +36,9 @@ class Receipt(Struct, frozen=True):
 class Uploads:
     """Knows nothing of who may upload: `Workouts` decides that."""
 
-    def __init__(self, store: Store, registry: Registry) -> None:
+    def __init__(self, store: Store, repertoire_of: Callable[[str], Repertoire]) -> None:
         self._store = store
-        self._registry = registry
+        self._repertoire_of = repertoire_of
         # A cursor lost in a power cut is rebuilt from the batches, so it need not wait for disk.
         self._cursors = Collection(store, "cursors", Cursor, durable=False)
 
@@ -46,17 +48,21 @@ class Uploads:
         if not stored and self._batch(workout, seq) != batch:
             raise ConflictError(f"batch {seq} is already stored, with other content")
 
-    def catch_up(self, workout: str, source: Source, guide: str | None) -> Receipt:
+    def catch_up(self, workout: Workout) -> Receipt:
         """Move the cursor over every batch that follows on from it."""
-        model = None if guide and is_timed(guide) else self._model()
+        guide = workout.exercise
+        model = None if guide and is_timed(guide) else self._model(workout)
 
         def advanced(cursor: Cursor) -> Cursor:
-            while batch := self._batch(workout, cursor.next_seq):
-                cursor = follow(cursor, *batch.rows(source), model, guide)
-            return cursor
+            while batch := self._batch(workout.id, cursor.next_seq):
+                cursor = follow(cursor, *batch.rows(workout.source), model, guide)
+            return replace(cursor, heard_at=time.time())
 
-        cursor = self._cursors.update(workout, advanced, default=Cursor)
+        cursor = self._cursors.update(workout.id, advanced, default=Cursor)
         return Receipt(cursor.next_seq - 1, cursor.live if model else None)
+
+    def cursor(self, workout: str) -> Cursor | None:
+        return self._cursors.get(workout)
 
     def numbers(self, workout: str) -> list[int]:
         """Return the stored batches' numbers, ascending."""
@@ -76,8 +82,8 @@ class Uploads:
         document = self._store.get(_BATCHES, f"{workout}/{seq}")
         return None if document is None else _decode_batch(document.body)
 
-    def _model(self) -> Model | None:
+    def _model(self, workout: Workout) -> Model | None:
         try:
-            return self._registry.live(TASK)
+            return self._repertoire_of(workout.athlete).model_for(workout.exercise)
         except UnavailableError:
             return None

@@ -1,9 +1,9 @@
 """A workout's life: opened, fed with batches, finished and read. Each step can be repeated."""
 
-from collections.abc import Iterator
-from itertools import islice
+import time
+from collections.abc import Callable, Iterator
+from itertools import islice, takewhile
 
-from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from fitmotion.errors import ConflictError, InvalidInputError, NotFoundError
@@ -13,41 +13,30 @@ from fitmotion.imu.recording import Recording
 from fitmotion.imu.windows import window_starts
 from fitmotion.store import Collection, Store
 from server.services.accounts import User
-from server.services.corrections import checked_correction, corrected, with_correction
+from server.services.corrections import checked_correction, with_correction
+from server.services.endings import Ending
 from server.services.results import Result, Workout, blank_result
 from server.services.uploads import Receipt, Uploads
-from serving.imu import TASK, analyze
-from serving.registry import Registry
+from serving.imu import Repertoire, analyze
 
 _MOST_MISSING_LISTED = 1000
 
 
-class _Ending(Struct, frozen=True):
-    """`result` is as the model found it: corrections are laid over it whenever it is read."""
-
-    declared_batches: int | None
-    result: Result
-    corrections: list[Label] = []
-
-    @property
-    def corrected(self) -> Result:
-        return replace(self.result, sets=corrected(self.result.sets, self.corrections))
-
-
 class Workouts:
-    """Whoever holds a `Workout` may act on it, and `own` is where an athlete gets one."""
+    """Whoever holds a `Workout` may act on it, and `own` is where one is had."""
 
-    def __init__(self, store: Store, registry: Registry) -> None:
-        self._registry = registry
-        self.uploads = Uploads(store, registry)
+    def __init__(self, store: Store, repertoire_of: Callable[[str], Repertoire]) -> None:
+        """`repertoire_of` gives what an athlete, by id, is judged by."""
+        self._repertoire_of = repertoire_of
+        self.uploads = Uploads(store, repertoire_of)
         self._workouts = Collection(store, "workouts", Workout)
         # Apart from the workout, which every batch reads and which must therefore stay small.
-        self._endings = Collection(store, "results", _Ending)
+        self._endings = Collection(store, "results", Ending)
 
     def own(self, user: User, key: str) -> Workout:
         workout = self._workouts.get(key)
         if workout is None or workout.athlete != user.id:
-            raise NotFoundError("you have no workout with this id")
+            raise NotFoundError("there is no workout of yours with this id")
         return workout
 
     def of(
@@ -55,6 +44,12 @@ class Workouts:
     ) -> Iterator[Workout]:
         """Yield the user's workouts, newest first, unfinished ones among them."""
         return self._workouts.scan(user.id, below=before, descending=True, limit=limit)
+
+    def recent(self, user: User, within_s: float) -> list[Result]:
+        """Return the summaries of the user's latest workouts, newest first."""
+        since = time.time() - within_s
+        workouts = takewhile(lambda workout: workout.started_at >= since, self.of(user))
+        return list(map(self.summary, workouts))
 
     def open(self, user: User, workout: Workout) -> tuple[Result, bool]:
         """Return the workout as it stands, and whether this call made it."""
@@ -67,7 +62,7 @@ class Workouts:
 
     def add_batch(self, workout: Workout, seq: int, sent: bytes, batch: Batch) -> Receipt:
         self.uploads.add(workout.id, seq, sent, batch)
-        return self.uploads.catch_up(workout.id, workout.source, workout.exercise)
+        return self.uploads.catch_up(workout)
 
     def finish(self, workout: Workout, batches: int | None) -> Result:
         """Analyse the whole workout. Without `batches`, take whatever has arrived."""
@@ -88,8 +83,10 @@ class Workouts:
     def summary(self, workout: Workout) -> Result:
         """Return the result as last worked out, without each repetition: it is for lists."""
         ending = self._endings.get(workout.id)
-        result = self.result(workout) if ending is None else ending.corrected
-        return replace(result, sets=[replace(each, repetitions=[]) for each in result.sets])
+        return self.result(workout) if ending is None else ending.summary
+
+    def ending(self, workout: Workout) -> Ending | None:
+        return self._endings.get(workout.id)
 
     def recording(self, workout: Workout) -> Recording:
         return self.uploads.recording(workout.id, workout.source)
@@ -99,11 +96,16 @@ class Workouts:
         result = self.result(workout)
         if not result.finished or result.error:
             raise ConflictError("only a workout that was finished and analysed can be corrected")
-        label = checked_correction(label, result.duration_s)
+        label = checked_correction(label, result)
         return self._endings.update(
             workout.id,
             lambda ending: replace(ending, corrections=with_correction(ending.corrections, label)),
-        ).corrected
+        ).result
+
+    def comment(self, workout: Workout, text: str) -> None:
+        if not self.result(workout).finished:
+            raise ConflictError("only a finished workout can be commented on")
+        self._endings.update(workout.id, lambda ending: replace(ending, comment=text.strip()))
 
     def delete(self, workout: Workout) -> None:
         # The workout's own record goes last, so that an interrupted deletion can be repeated.
@@ -129,24 +131,27 @@ class Workouts:
     def _ended(self, workout: Workout, declared: int | None) -> Result:
         """Return the stored result, analysing afresh if batches have come since it was made."""
 
-        def up_to_date(ending: _Ending) -> _Ending:
-            numbers, result = self.uploads.numbers(workout.id), ending.result
-            if not result.finished or result.batches != len(numbers):
-                result = replace(self._analysed(workout), finished=True, batches=len(numbers))
+        def up_to_date(ending: Ending) -> Ending:
+            numbers = self.uploads.numbers(workout.id)
+            if not ending.found.finished or ending.found.batches != len(numbers):
+                result, recording = self._analysed(workout)
+                ending = ending.holding(
+                    replace(result, finished=True, batches=len(numbers)), recording
+                )
             count = ending.declared_batches if declared is None else declared
-            complete = count is not None and numbers == list(range(count))
-            return replace(
-                ending, declared_batches=count, result=replace(result, complete=complete)
+            found = replace(
+                ending.found, complete=count is not None and numbers == list(range(count))
             )
+            return replace(ending, declared_batches=count, found=found)
 
         return self._endings.update(
-            workout.id, up_to_date, default=lambda: _Ending(None, blank_result(workout))
-        ).corrected
+            workout.id, up_to_date, default=lambda: Ending(blank_result(workout))
+        ).result
 
-    def _analysed(self, workout: Workout) -> Result:
+    def _analysed(self, workout: Workout) -> tuple[Result, Recording | None]:
         try:
             recording = self.recording(workout)
         except InvalidInputError as error:
-            return replace(blank_result(workout), error=str(error))
-        found = analyze(self._registry.live(TASK), recording, workout.exercise)
-        return replace(blank_result(workout), **asdict(found))
+            return replace(blank_result(workout), error=str(error)), None
+        found = analyze(self._repertoire_of(workout.athlete), recording, workout.exercise)
+        return replace(blank_result(workout), **asdict(found)), recording

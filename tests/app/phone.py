@@ -1,5 +1,6 @@
 """Chromium as a phone, with emulated sensors."""
 
+import os
 import re
 import time
 
@@ -16,6 +17,7 @@ class Phone:
         self.page = self.context.new_page()
         self.page.set_default_timeout(20_000)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._note_refusal)
         self.page.on("dialog", lambda dialog: dialog.accept())
         self._devtools = self.context.new_cdp_session(self.page)
         for sensor in _SENSORS:
@@ -42,12 +44,21 @@ class Phone:
     def text(self, selector):
         return self.page.locator(selector).first.inner_text()
 
+    def picture(self, name):
+        """With FITMOTION_SCREENSHOTS set to a folder, save the page there to be looked at."""
+        if folder := os.environ.get("FITMOTION_SCREENSHOTS"):
+            self.page.screenshot(path=f"{folder}/{name}.png", full_page=True)
+
     def move(self, recording):
         """Play a recording through the sensors, in real time."""
         started = time.monotonic()
         while (row := int((time.monotonic() - started) * 50)) < len(recording.samples):
             self._sense(np.nan_to_num(recording.samples[row]).tolist())
             time.sleep(0.01)
+
+    def _note_refusal(self, message):
+        if "Content Security Policy" in message.text:
+            self.errors.append(message.text)
 
     def _sense(self, row):
         for sensor, xyz in zip(_SENSORS, (row[:3], [0, 0, 0], row[3:]), strict=True):

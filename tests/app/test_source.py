@@ -47,9 +47,9 @@ def test_wechats_compiler_accepts_every_file_and_not_a_broken_one(compiler, suff
     assert len(files) > 5
     for file in files:
         run(binary, file, *(files if suffix == "wxml" else []))
-    (tmp_path / "broken").write_text("<view>{{ a b }} } {")
+    (tmp_path / f"broken.{suffix}").write_text("<view>{{ a b }} } {")
     with pytest.raises(AssertionError):
-        run(binary, tmp_path / "broken")
+        run(binary, tmp_path / f"broken.{suffix}")
 
 
 def test_every_built_in_exercise_can_be_announced_in_wechat():

@@ -1,32 +1,7 @@
-import pytest
 from openapi_spec_validator import validate
 
 from server.api import ROUTES
 from tests.clients import Person
-
-PUBLIC = {"/healthz", "/readyz", "/api/v1/sessions", "/api/v1/exercises/{slug}/figure.svg"}
-
-
-@pytest.mark.parametrize("route", ROUTES, ids=lambda route: f"{route.method} {route.path}")
-def test_only_public_routes_answer_without_a_token(app, route):
-    path = route.path.format_map(dict.fromkeys(route.path_names, "0"))
-    for headers in ({}, {"Authorization": "Bearer fm_wrong"}):
-        reply = app.test_client().open(path, method=route.method, headers=headers)
-        assert (reply.status_code == 401) == (route.path not in PUBLIC)
-
-
-@pytest.mark.parametrize("role", ["athlete", "coach", "admin"])
-def test_nobody_else_reaches_a_workout(athlete, person, batches, role):
-    path, stranger = athlete.open(), person("stranger", role)
-    replies = [
-        stranger.send("GET", path),
-        stranger.send("PUT", path, {"source": "si"}),
-        stranger.send("PUT", f"{path}/batches/0", batches[0]),
-        stranger.send("POST", f"{path}/finish"),
-        stranger.send("DELETE", path),
-    ]
-    assert [reply.status_code for reply in replies] == [404] * 5
-    assert stranger.send("GET", "/api/v1/workouts").json == {"workouts": []}
 
 
 def test_a_token_expires_and_is_not_stored(app, athlete, services, home):

@@ -76,7 +76,7 @@ function rowsOf(newestFirst) {
     const finished = steps.every((step) => step.finished);
     return {
       ids: steps.map(({ id }) => id).join(),
-      when: dayAndTime(steps[0].started_at),
+      when: dayAndTime(steps[0].started_at) + (steps.some((step) => step.comment) ? ` · ${t.result.comment}` : ''),
       what: names.join(' · ') || (finished ? t.history.noSets : t.history.unfinished),
       reps: sets.length ? t.reps(sets.reduce((sum, set) => sum + set.reps, 0)) : '',
     };

@@ -29,10 +29,11 @@ Page({
     const unsent = waiting().length;
     this.setData({
       unsent: unsent ? t.unsent(unsent) : '',
-      routines: routines.map(({ id, name, steps }) => {
+      routines: routines.map(({ id, name, steps, done }) => {
         const moves = steps.map(({ exercise }) => describe(exercise, exercises));
-        const summary = moves.map((move) => move.name).join(' · ');
-        return { id, name: name[language], summary, picture: moves[0].picture };
+        const summary = moves.map((move, index) => move.name + (done?.[index] ? ' ✓' : '')).join(' · ');
+        const progress = done ? t.planProgress(done.filter(Boolean).length, done.length) : '';
+        return { id, name: name[language], summary, progress, picture: moves[0].picture };
       }),
     });
   },

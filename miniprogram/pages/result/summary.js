@@ -28,6 +28,7 @@ export function summarise(results) {
     reps: sum(sets.map((set) => set.reps)),
     active: clock(sum(sets.map(lengthS))),
     duration: clock(wholeS),
+    comments: results.map(({ comment }) => comment).filter(Boolean),
     gaps: gaps.map(placed),
     gapNote: gaps.length ? t.gap(clock(sum(gaps.map(lengthS)))) : '',
     sets: sets.map((set, index) => ({
@@ -56,6 +57,11 @@ function card(set) {
     detail: reps ? `${t.perRep(set.tempo_s.toFixed(1))} · ${clock(lengthS(set))}` : '',
     looksLike: set.looks_like ? t.looksLike(nameOf(set.looks_like)) : '',
     confirmed: set.confirmed,
+    form: set.form && {
+      score: set.form.score,
+      cue: t.cues[set.form.cue || 'none'],
+      against: t.against[set.form.against],
+    },
     bars: lengths.map((length) => Math.round((100 * length) / longest)),
     label: { workout, exercise, start_s, end_s, reps },
   };

@@ -1,16 +1,30 @@
 import { address, currentUser, rememberUser, request, signedHeaders, stayOut } from '../../lib/api.js';
 import { discardAll } from '../../lib/outbox.js';
-import { attempt, confirm, navigation, pathTo, question } from '../../lib/pages.js';
+import { attempt, confirm, navigation, open, pathTo, question } from '../../lib/pages.js';
 import { t } from '../../lib/text.js';
 import { saveFile } from '../../platform/host.js';
 
 Page({
   ...navigation,
-  data: { t: t.settings, tabs: t.tabs, tab: 'settings', user: /** @type {any} */ (null), code: '' },
+  data: { t: t.settings, tabs: t.tabs, tab: 'settings', user: /** @type {any} */ (null), code: '', coach: '' },
 
   onShow() {
     this.setData({ user: currentUser() });
     this.showUser(request('GET', '/me'));
+    this.showCoach(request('GET', '/me/coach'));
+  },
+
+  async showCoach(reply) {
+    const coach = await attempt(reply);
+    if (coach) this.setData({ coach: coach.name || '' });
+  },
+
+  onClassCode({ detail }) {
+    open('join', { code: detail.value.trim() });
+  },
+
+  async onLeave() {
+    if (await confirm(t.settings.leaveQuestion, t.settings.leave)) this.showCoach(request('DELETE', '/me/coach'));
   },
 
   async showUser(reply) {

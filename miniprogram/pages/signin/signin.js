@@ -1,5 +1,5 @@
 import { address, signIn } from '../../lib/api.js';
-import { pathTo } from '../../lib/pages.js';
+import { isClassCode, open, pathTo } from '../../lib/pages.js';
 import { t } from '../../lib/text.js';
 
 Page({
@@ -16,8 +16,10 @@ Page({
   },
 
   async onSubmit() {
+    const code = this.code.trim();
+    if (isClassCode(code)) return open('join', { code });
     try {
-      await signIn(this.code.trim());
+      await signIn({ code });
       wx.reLaunch({ url: pathTo('home') });
     } catch (error) {
       const faults = { 0: t.offline, 401: t.signin.wrong, 429: t.signin.tooMany };

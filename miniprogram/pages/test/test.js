@@ -94,7 +94,8 @@ Page({
     const { phase, workouts } = this.runner;
     if (phase !== 'done') return this.render();
     this.release();
-    if (workouts.length) replace('result', { ids: workouts.join(), purpose: this.plan.purpose || '' });
+    const { purpose = '' } = this.plan;
+    if (workouts.length) replace(purpose === 'teach' ? 'teach' : 'result', { ids: workouts.join(), purpose });
     else wx.navigateBack();
   },
 

@@ -1,0 +1,56 @@
+"""`fitmotion exercises`."""
+
+from pathlib import Path
+
+import click
+
+from cli.common import native_chatter_muted, print_table, read_named, services
+from fitmotion.exercises import checked_guide, checked_slug
+
+
+@click.group()
+def exercises() -> None:
+    """Teach exercises to everyone on this server, with no retraining."""
+
+
+@exercises.command()
+@click.argument("slug")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", type=Path)
+def teach(slug: str, files: tuple[Path, ...]) -> None:
+    """Define SLUG, or a new standard for it, by one to three FILEs with a set in each."""
+    from serving.lessons import EVERYONE
+
+    recordings = [read_named(file) for file in files]
+    with native_chatter_muted():
+        taught = services().lessons.teach(EVERYONE, checked_guide(slug) or "", recordings)
+    reps = " + ".join(map(str, taught.reps))
+    click.echo(f"taught {taught.slug} from {reps} repetitions of {taught.tempo_s:.1f} s")
+    if taught.resembles:
+        click.echo(f"it resembles {taught.resembles}, and the two may be taken for each other")
+
+
+@exercises.command("list")
+def list_() -> None:
+    """Show what the live model knows, and what has been taught to everyone."""
+    from fitmotion.exercises import NONE
+    from serving.imu import TASK
+
+    product = services()
+    trained, taught = product.registry.live_manifest(TASK).labels, product.lessons.keys()
+    print_table(
+        ("exercise", "known by", "standard"),
+        (
+            (slug, "training" if slug in trained else "teaching", "yes" if slug in taught else "")
+            for slug in sorted({*trained, *taught} - {NONE})
+        ),
+    )
+
+
+@exercises.command()
+@click.argument("slug")
+def delete(slug: str) -> None:
+    """Forget what was taught under SLUG. Past workouts keep their results."""
+    from serving.lessons import EVERYONE
+
+    services().lessons.forget(EVERYONE, checked_slug(slug))
+    click.echo(f"forgot {slug}")

@@ -1,0 +1,13 @@
+"""The coach's pages, under /coach/."""
+
+from flask import Flask
+
+from server.pages import account, athletes, library, plans, workouts
+from server.pages.site import blueprint, prepare_templates
+
+__all__ = ["account", "athletes", "library", "plans", "register", "workouts"]
+
+
+def register(app: Flask) -> None:
+    prepare_templates(app.jinja_env)
+    app.register_blueprint(blueprint)

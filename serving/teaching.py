@@ -1,0 +1,208 @@
+"""A new exercise from one to three sets, with no retraining.
+
+A lesson becomes a few points in the model's embedding. A window goes to the lesson when it lies
+nearer to one of those than to any of the model's own classes, `none` among them. The constants were
+chosen on the development people of docs/benchmarks.md.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import msgspec
+import numpy as np
+from msgspec import Struct
+
+from fitmotion.arrays import Floats
+from fitmotion.errors import InvalidInputError
+from fitmotion.exercises import NONE
+from fitmotion.exercises.catalogue import is_timed
+from fitmotion.imu.augment import Augmenter
+from fitmotion.imu.recording import Recording
+from fitmotion.imu.series import movement_series
+from fitmotion.imu.traces import phone_traces
+from fitmotion.imu.windows import WINDOW, window_starts
+from fitmotion.movement.runs import true_runs
+from fitmotion.movement.sets import Set, find_sets
+from fitmotion.movement.standard import Standard
+from serving.imu import Repertoire, movement_of, observe
+from serving.model import Model
+
+MOST_SETS = 3
+_UNKNOWN = "?"
+"""A guide that no model knows."""
+_LEAST_REPS = 3
+_NEARLY = 0.75
+_LONGEST_SET_S = 120
+_RESEMBLANCE = 0.5
+_DRAWS = 256
+_LEAST_SWING_SHARE = 0.5
+_POINTS = 8
+_HANDICAP = 0.02
+"""A lesson must be nearer by this much cosine, so that the known exercises lose under a point."""
+_SOFTNESS = 0.05
+_CHORE_HANDICAP = 0.0
+_LEAST_NEARNESS = 0.0
+
+
+class Lesson(Struct, frozen=True):
+    """The sets as they were recorded, cut to their repetitions."""
+
+    slug: str
+    sets: list[Recording]
+    standard: Standard
+
+
+class Taught(Struct, frozen=True):
+    """`resembles` is the exercise that these sets were taken for until now, if any."""
+
+    slug: str
+    reps: list[int]
+    tempo_s: float
+    resembles: str | None
+
+
+@dataclass(frozen=True)
+class Prototypes:
+    """A lesson in one model's terms. It has no `points` if the model names it right already."""
+
+    slug: str
+    period_s: float
+    points: Floats
+
+
+def prepare(slug: str, recordings: Sequence[Recording], known: Repertoire) -> tuple[Lesson, Taught]:
+    """Find the set in each recording, or raise an error that names the one that has none."""
+    if not 0 < len(recordings) <= MOST_SETS:
+        raise InvalidInputError(f"teaching needs 1 to {MOST_SETS} sets; got {len(recordings)}")
+    if is_timed(slug):
+        raise InvalidInputError(f"{slug} is timed, and has no repetitions to learn from")
+    cuts, traces = [], []
+    for number, recording in enumerate(recordings, start=1):
+        found = _main_set(known.model, recording)
+        if found is None:
+            raise InvalidInputError(
+                f"recording {number} has no clear repetitions; do five or more, at an even pace"
+            )
+        kept = [each for each in found.repetitions if each.end_s <= found.start_s + _LONGEST_SET_S]
+        cuts.append(recording.between(found.start_s, kept[-1].end_s))
+        traces.append(phone_traces(movement_series(recording.samples), kept))
+    lesson = Lesson(slug, cuts, Standard.of(traces))
+    seen = _seen_as(known.model, cuts)
+    reps, tempo_s = [len(each.ranges) for each in traces], round(lesson.standard.duration_s, 2)
+    return lesson, Taught(slug, reps, tempo_s, None if seen == slug else seen)
+
+
+def learn(lesson: Lesson, model: Model) -> Prototypes:
+    points: Floats = np.empty((0, *model.manifest.outputs["embedding"]))
+    if _seen_as(model, lesson.sets) != lesson.slug:
+        bouts = [
+            each.samples[first:last]
+            for each in lesson.sets
+            for first, last in true_runs(~np.isnan(each.samples[:, 0]))
+            if last - first >= WINDOW
+        ]
+        windows, _, _ = Augmenter(bouts, np.ones(len(bouts)), seed=0).draw(_DRAWS)
+        swings = np.sqrt(windows.var(axis=1).sum(axis=1))
+        # A pause within a repetition must not teach that keeping still is this exercise.
+        windows = windows[swings >= _LEAST_SWING_SHARE * np.quantile(swings, 0.75)]
+        embeddings = model.runtime.run(np.pad(windows, [(0, 0), (0, 0), (0, 3)]))["embedding"]
+        points = _centres(model.space.directions(embeddings))
+    return Prototypes(lesson.slug, lesson.standard.duration_s, points)
+
+
+def repertoire_of(
+    model: Model, lessons: Sequence[Lesson], learnt: Sequence[Prototypes]
+) -> Repertoire:
+    new = [each for each in learnt if each.slug not in model.manifest.labels]
+    return Repertoire(
+        _with(model, learnt),
+        {lesson.slug: lesson.standard for lesson in lessons},
+        {each.slug: _with(model, [each], unnamed=True) for each in new},
+    )
+
+
+def _with(model: Model, lessons: Sequence[Prototypes], *, unnamed: bool = False) -> Model:
+    """Return a model that knows the lessons too, or that takes them for `unnamed` movement."""
+    lessons = [each for each in lessons if len(each.points)]
+    if not lessons:
+        return model
+    slugs = [NONE if unnamed else each.slug for each in lessons]
+    labels = tuple(dict.fromkeys((*model.manifest.labels, *slugs)))
+    runtime = _TaughtRuntime(
+        model,
+        np.concatenate([model.space.landmarks, *(each.points for each in lessons)], dtype="f"),
+        np.array([each.period_s for each in lessons], "f"),
+        np.eye(len(labels), dtype="f")[[labels.index(slug) for slug in slugs]],
+    )
+    return replace(
+        model, manifest=msgspec.structs.replace(model.manifest, labels=labels), runtime=runtime
+    )
+
+
+@dataclass(frozen=True)
+class _TaughtRuntime:
+    """`points` are the model's landmarks, then each lesson's; `placing` is (lessons, labels)."""
+
+    base: Model
+    points: Floats
+    periods_s: Floats
+    placing: Floats
+
+    def run(self, examples: Floats) -> dict[str, Floats]:
+        outputs, space = self.base.runtime.run(examples), self.base.space
+        nearness = space.directions(outputs["embedding"]) @ self.points.T
+        firsts = [0, *range(len(space.landmarks), len(self.points), _POINTS)]
+        nearest = np.maximum.reduceat(nearness, firsts, axis=1)
+        nearest[:, 0] = np.maximum(nearest[:, 0] + _HANDICAP + _CHORE_HANDICAP * outputs["other"], _LEAST_NEARNESS)
+        shares = np.exp((nearest - 1) / _SOFTNESS, dtype=float)
+        shares = (shares / shares.sum(axis=1, keepdims=True)).astype(np.float32)
+        kept, taken = shares[:, 0], shares[:, 1:]
+        probabilities = taken @ self.placing
+        unnamed = probabilities[:, self.base.manifest.labels.index(NONE)].copy()
+        own = outputs["probabilities"]
+        probabilities[:, : own.shape[1]] += own * kept[:, None]
+        # Where the athlete named the move, its usual pace must not halve the count of a rushed set.
+        paced = (kept < 0.5) & (unnamed == 0)
+        period_s = self.periods_s[taken.argmax(axis=1)]
+        return outputs | {
+            "probabilities": probabilities,
+            "other": outputs["other"] * kept + unnamed,
+            "period_s": np.where(paced, period_s, outputs["period_s"]),
+        }
+
+
+def _main_set(model: Model, recording: Recording) -> Set | None:
+    samples = recording.samples
+    evidence = observe(model, samples, window_starts(samples))
+    # A new move may look like rest or walking to the model, so the signal gets a second hearing.
+    nothing = np.eye(len(evidence.labels))[
+        np.full_like(evidence.other, evidence.labels.index(NONE), int)
+    ]
+    unaided = replace(
+        evidence, probabilities=nothing, other=1 + 0 * evidence.other, period_s=0 * evidence.other
+    )
+    sets = [
+        each
+        for heard in (evidence, unaided)
+        for each in find_sets(movement_of(samples, heard, _UNKNOWN))
+        if each.reps >= _LEAST_REPS
+        and len(window_starts(recording.between(each.start_s, each.end_s).samples))
+    ]
+    longest_s = max((each.end_s - each.start_s for each in sets), default=0)
+    return next((each for each in sets if each.end_s - each.start_s > _NEARLY * longest_s), None)
+
+
+def _seen_as(model: Model, sets: Sequence[Recording]) -> str | None:
+    names = [observe(model, each.samples, window_starts(each.samples)).name() for each in sets]
+    best = max(names, key=lambda name: name.confidence or 0)
+    return best.exercise if (best.confidence or 0) >= _RESEMBLANCE else None
+
+
+def _centres(directions: Floats) -> Floats:
+    """Spherical k-means. The directions come in random order, so the first few seed it."""
+    centres = directions[:_POINTS]
+    for _ in range(8):
+        members = np.eye(_POINTS)[(directions @ centres.T).argmax(axis=1)]
+        sums = members.T @ directions + 1e-3 * centres
+        centres = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    return centres
