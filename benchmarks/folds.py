@@ -61,17 +61,26 @@ def untouched(item: Labelled) -> bool:
     return fold is None or fold >= DEVELOPMENT_FOLDS[item.source]
 
 
-def trained_without(name: str, left_out: Callable[[Labelled], bool]) -> Bundle:
-    """Return the starter's recipe trained on all but some recordings, cached until it changes."""
-    recipe = hashlib.sha256(b"".join((_ROOT / path).read_bytes() for path in _RECIPE))
-    folder = cache_folder() / f"starter-{recipe.hexdigest()[:8]}-{name}"
+def cached(name: str, recipe: Sequence[str], train: Callable[[], Bundle]) -> Bundle:
+    """Return what `train` makes, which is kept until a file that `recipe` matches has changed."""
+    sources = (path.read_bytes() for pattern in recipe for path in sorted(_ROOT.glob(pattern)))
+    folder = cache_folder() / f"{name}-{hashlib.sha256(b''.join(sources)).hexdigest()[:8]}"
     if not (folder / MANIFEST).exists():
+        print(f"training {folder}", file=sys.stderr)
+        train().write(folder)
+    return Bundle.read(folder)
+
+
+def trained_without(name: str, left_out: Callable[[Labelled], bool]) -> Bundle:
+    """Return the phone starter's recipe, trained on all but some recordings."""
+
+    def train() -> Bundle:
         from training.starter import SOURCES, train_starter
 
-        print(f"training {folder}", file=sys.stderr)
-        items = [item for source in SOURCES for item in recordings(source) if not left_out(item)]
-        train_starter(items).write(folder)
-    return Bundle.read(folder)
+        everything = (item for source in SOURCES for item in recordings(source))
+        return train_starter([item for item in everything if not left_out(item)])
+
+    return cached(f"starter-{name}", _RECIPE, train)
 
 
 @cache

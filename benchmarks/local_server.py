@@ -3,11 +3,13 @@
 import http.client
 import json
 import re
+import ssl
 import subprocess
 import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -27,10 +29,19 @@ def running_server(port: int = 0) -> Iterator[tuple[subprocess.Popen[str], int]]
             process.kill()
 
 
+def connection_to(port: int, tls: Path | None) -> http.client.HTTPConnection:
+    if tls is None:
+        return http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+    context = ssl.create_default_context(cafile=tls / "certificates/site.pem")
+    context.check_hostname = False
+    return http.client.HTTPSConnection("127.0.0.1", port, timeout=30, context=context)
+
+
 def over_http(
-    port: int, token: str, method: str, path: str, body: object = None
+    port: int, token: str, method: str, path: str, body: object = None, *, tls: Path | None = None
 ) -> tuple[int, Any]:
-    with closing(http.client.HTTPConnection("127.0.0.1", port, timeout=30)) as connection:
+    """`tls` is the folder of a deployment, whose certificate is then trusted."""
+    with closing(connection_to(port, tls)) as connection:
         sent = None if body is None else msgspec.json.encode(body)
         connection.request(method, path, sent, {"Authorization": f"Bearer {token}"})
         response = connection.getresponse()
@@ -39,3 +50,14 @@ def over_http(
 
 def new_workout_path() -> str:
     return f"/api/v1/workouts/{uuid.uuid4()}"
+
+
+def fitmotion(*words: object) -> str:
+    """Run the command in a process of its own, and return what it prints."""
+    return subprocess.check_output([sys.executable, "-m", "cli", *map(str, words)], text=True)
+
+
+def new_token(role: str = "athlete") -> str:
+    name = f"{role}-{uuid.uuid4().hex[:8]}"
+    fitmotion("users", "add", name, "--role", role)
+    return fitmotion("users", "token", name).strip()

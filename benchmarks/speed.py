@@ -2,8 +2,6 @@
 
 import os
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 import timeit
@@ -13,8 +11,15 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.local_server import new_workout_path, over_http, running_server
+from benchmarks.local_server import (
+    fitmotion,
+    new_token,
+    new_workout_path,
+    over_http,
+    running_server,
+)
 from benchmarks.output import Figures, benchmark
+from benchmarks.stack import peak_mb
 from fitmotion.imu.batches import batches_of
 from fitmotion.imu.read import plain_csv
 from fitmotion.imu.recording import Recording
@@ -23,8 +28,6 @@ from fitmotion.imu.windows import cut_windows
 from fitmotion.sample import sample_workout
 from serving.imu import TASK, analyze
 from serving.registry import starter
-
-_FITMOTION = [sys.executable, "-m", "cli"]
 
 
 @benchmark
@@ -43,26 +46,21 @@ def _median_s(action: Callable[[], object], runs: int = 5) -> float:
     return statistics.median(timeit.repeat(action, number=1, repeat=runs))
 
 
-def _fitmotion(*words: str | Path) -> str:
-    return subprocess.check_output([*_FITMOTION, *words], text=True)
-
-
 def _command_line(scratch: Path) -> Figures:
     hour = _motion(60)
     figures = {
-        "help_s": _median_s(partial(_fitmotion, "--help")),
+        "help_s": _median_s(partial(fitmotion, "--help")),
         "hour_in_process_s": _median_s(partial(analyze, starter(TASK), hour)),
     }
     for name, recording in {"one_set": _motion(0.8), "hour": hour, "6_hours": _motion(359)}.items():
         path = scratch / f"{name}.csv"
         path.write_bytes(plain_csv(recording, digits=5))
-        figures[f"analyze_{name}_s"] = _median_s(partial(_fitmotion, "analyze", path), runs=3)
+        figures[f"analyze_{name}_s"] = _median_s(partial(fitmotion, "analyze", path), runs=3)
     return figures
 
 
 def _server() -> Figures:
-    _fitmotion("users", "add", "athlete")
-    token, workout = _fitmotion("users", "token", "athlete").strip(), new_workout_path()
+    token, workout = new_token(), new_workout_path()
     sample = sample_workout()
     # Whole copies of the sample, so that the first and the last two minutes hold the same motion.
     lap = len(batches_of(sample))
@@ -79,7 +77,7 @@ def _server() -> Figures:
 
         seconds("PUT", workout, {"source": "si"})
         costs = [seconds("PUT", f"{workout}/batches/{n}", each) for n, each in enumerate(batches)]
-        streaming_mb = _peak_mb(process.pid)
+        streaming_mb = peak_mb(process.pid)
         finish_s = seconds("POST", f"{workout}/finish", {"batches": len(batches)})
         window = {"windows": cut_windows(sample.samples, np.array([500])).tolist()}
         predictions = [seconds("POST", "/api/v1/imu/predict", window) for _ in range(200)]
@@ -89,15 +87,8 @@ def _server() -> Figures:
             "finish_100_minutes_s": finish_s,
             "predict_ms": 1000 * statistics.median(predictions),
             "worker_streaming_mb": streaming_mb,
-            "worker_peak_mb": _peak_mb(process.pid),
+            "worker_peak_mb": peak_mb(process.pid),
         }
-
-
-def _peak_mb(pid: int) -> float:
-    status = dict(
-        line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines()
-    )
-    return int(status["VmHWM"].split()[0]) / 1000
 
 
 if __name__ == "__main__":

@@ -3,21 +3,21 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from fitmotion.clock import clock
-from fitmotion.errors import InvalidInputError, UnavailableError
+from fitmotion.errors import needing
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
-    from pathlib import Path
 
-    from fitmotion.imu.recording import Recording
     from fitmotion.movement.sets import Set
     from server.services import Services
     from serving.imu import Repertoire
+    from serving.registry import Registry
     from training.splits import Split
 
 _STDERR = 2
@@ -27,37 +27,63 @@ def services() -> "Services":
     from fitmotion.settings import Settings
     from server.services import Services
 
-    return Services(Settings.from_environment())
+    product = Services(Settings.from_environment())
+    product.check_format()
+    product.settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return product
 
 
-def current_split(product: "Services") -> "Split":
-    from serving.imu import TASK
-    from serving.registry import starter
+def current_split(product: "Services", task: str, folder: Path | None = None) -> "Split[Any]":
+    """Divide the recordings in `folder`, or for a phone model those in the store."""
+    from serving.registry import has_starter, starter
     from training.splits import split
+    from training.tasks import read_clips_for
 
-    models = starter(TASK), product.registry.live_or_starter(TASK)
-    met = {who for model in models for who in model.manifest.people}
-    return split(product.training_items(), product.store, met)
+    models = starter(task) if has_starter(task) else None, product.registry.live_or_starter(task)
+    met = {who for model in models if model for who in model.manifest.people}
+    items: Sequence[Any] = read_clips_for(task, folder) if folder else product.training_items()
+    return split(items, product.store, met, task)
+
+
+def local_registry() -> "Registry | None":
+    """Return a registry whose models run in this process, unless no data was ever stored here."""
+    from fitmotion.settings import Settings
+    from fitmotion.store.migrations import migrate
+    from serving.registry import Registry
+
+    settings = Settings.from_environment()
+    if not settings.has_data:
+        return None
+    migrate(store := settings.open_store())
+    return Registry(store)
 
 
 def live_repertoire() -> "Repertoire":
-    """Return the live model and everyone's lessons, warmed up. No data folder is made for this."""
+    """Return the live phone model and everyone's lessons, warmed up."""
     import numpy as np
 
-    from fitmotion.settings import Settings
     from serving.imu import TASK, Repertoire
     from serving.lessons import Lessons
-    from serving.registry import Registry, starter
+    from serving.registry import starter
 
-    settings = Settings.from_environment()
+    registry = local_registry()
     with native_chatter_muted():
-        if settings.database_path.exists():
-            store = settings.open_store()
-            known = Lessons(store, Registry(store)).repertoire()
-        else:
-            known = Repertoire(starter(TASK))
+        known = (
+            Lessons(registry.store, registry).repertoire()
+            if registry
+            else Repertoire(starter(TASK))
+        )
         known.model.runtime.run(np.empty(0))
     return known
+
+
+def unused_name(stem: str, suffix: str) -> Path:
+    """Return a name in the current folder that overwrites nothing."""
+    path, copy = Path(stem + suffix), 1
+    while path.exists():
+        copy += 1
+        path = Path(f"{stem}-{copy}{suffix}")
+    return path
 
 
 @contextmanager
@@ -110,27 +136,12 @@ def print_sets(sets: "Sequence[Set]") -> None:
     )
 
 
-def read_named(path: "Path") -> "Recording":
-    """Read a phone recording, with the file's name in any error."""
-    from fitmotion.imu.read import read_recording
-
-    try:
-        return read_recording(path)
-    except InvalidInputError as error:
-        raise InvalidInputError(f"{click.format_filename(path)}: {error}") from error
-
-
 def import_tensorflow() -> None:
     """Load TensorFlow quietly, or say how to install it."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    try:
-        with native_chatter_muted():
-            import sklearn  # noqa: F401
-            import tensorflow  # noqa: F401
-    except ModuleNotFoundError as error:
-        raise UnavailableError(
-            f"training needs {error.name}: run `pip install '.[train]'` in fitmotion's folder"
-        ) from error
+    with needing("train"), native_chatter_muted():
+        import sklearn  # noqa: F401
+        import tensorflow  # noqa: F401
 
 
 @contextmanager

@@ -45,8 +45,8 @@ def import_(paths: tuple[Path, ...], trust_pickle: bool, **wechat: Any) -> None:
     cloud-database export. For an export, --map names its fields for person, exercise, reps,
     time_ms, ax, ay, az, gyro_time_ms, gx, gy and gz, and --rename names its exercises.
     """
+    from fitmotion.imu.wechat import WeChatLayout
     from training.datasets.importing import read_path
-    from training.datasets.wechat import WeChatLayout
 
     library, layout = services().library, WeChatLayout(**wechat)
     added = Counter[bool]()

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from cli.common import print_sets, services
+from cli.demo_wifi import demo_wifi
 from cli.links import DEFAULT_PORT
 from fitmotion.clock import clock
 from fitmotion.errors import UnavailableError
@@ -19,7 +20,7 @@ _USER = "fitmotion demo"
 _TOKEN_LIFETIME_S = 3600
 
 
-@click.command()
+@click.group(invoke_without_command=True, commands=[demo_wifi])
 @click.option("--port", type=click.IntRange(1, 65535), default=DEFAULT_PORT, show_default=True)
 @click.option(
     "--speed",
@@ -28,8 +29,11 @@ _TOKEN_LIFETIME_S = 3600
     show_default=True,
     help="Seconds of motion sent each second.",
 )
-def demo(port: int, speed: float) -> None:
+@click.pass_context
+def demo(context: click.Context, port: int, speed: float) -> None:
     """Stream the sample workout to this machine's server, as a phone would."""
+    if context.invoked_subcommand:
+        return
     import msgspec
 
     from fitmotion.imu.batches import batches_of

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from cli.common import native_chatter_muted, print_table, read_named, services
+from cli.common import native_chatter_muted, print_table, services
+from fitmotion.errors import naming
 from fitmotion.exercises import checked_guide, checked_slug
 
 
@@ -18,9 +19,13 @@ def exercises() -> None:
 @click.argument("files", nargs=-1, required=True, metavar="FILE...", type=Path)
 def teach(slug: str, files: tuple[Path, ...]) -> None:
     """Define SLUG, or a new standard for it, by one to three FILEs with a set in each."""
+    from fitmotion.imu.read import read_recording
     from serving.lessons import EVERYONE
 
-    recordings = [read_named(file) for file in files]
+    recordings = []
+    for file in files:
+        with naming(click.format_filename(file)):
+            recordings.append(read_recording(file))
     with native_chatter_muted():
         taught = services().lessons.teach(EVERYONE, checked_guide(slug) or "", recordings)
     reps = " + ".join(map(str, taught.reps))

@@ -9,9 +9,11 @@ from cli.data import data
 from cli.demo import demo
 from cli.exercises import exercises
 from cli.models import models
+from cli.operations import backup, doctor, init, restore
 from cli.serve import serve
 from cli.train import retrain, train
 from cli.users import users
+from cli.wifi import wifi
 from fitmotion.errors import FitmotionError
 
 
@@ -28,7 +30,23 @@ class _Group(click.Group):
 
 
 @click.group(
-    cls=_Group, commands=[analyze, data, demo, exercises, models, retrain, serve, train, users]
+    cls=_Group,
+    commands=[
+        analyze,
+        backup,
+        data,
+        demo,
+        doctor,
+        exercises,
+        init,
+        models,
+        restore,
+        retrain,
+        serve,
+        train,
+        users,
+        wifi,
+    ],
 )
 @click.version_option(package_name="fitmotion")
 def main() -> None:

@@ -1,13 +1,31 @@
 """`fitmotion models`."""
 
 import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from cli.common import current_split, print_table, services
-from fitmotion.errors import InvalidInputError
+from cli.common import current_split, native_chatter_muted, print_table, services
+from fitmotion.errors import InvalidInputError, naming
 
-_TASK = "imu"
+if TYPE_CHECKING:
+    from server.services import Services
+    from training.scoring import Exam
+    from training.splits import Part
+
+_task = click.option(
+    "--task",
+    type=click.Choice(["imu", "skeleton", "wifi", "video"]),
+    default="imu",
+    show_default=True,
+    help="Needed only where no version says which.",
+)
+_data = click.option(
+    "--data",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder to compare on, if it has moved since training. Not for phone models.",
+)
 
 
 @click.group()
@@ -18,82 +36,126 @@ def models() -> None:
 @models.command("list")
 def list_() -> None:
     """Show every version, with the scores from when it was trained."""
-    from serving.registry import STARTER
+    from serving.bundle import STARTERS, read_manifest
+    from serving.registry import STARTER, TASKS, has_starter
 
-    registry = services().registry
-    live = registry.live_version(_TASK)
-    versions = [(STARTER, "shipped", registry.bundle(_TASK, STARTER).manifest)] + [
-        (
-            each.manifest.version,
-            datetime.date.fromtimestamp(each.added_at).isoformat(),
-            each.manifest,
+    registry, rows = services().registry, []
+    for task in TASKS:
+        versions = (
+            [(STARTER, "shipped", read_manifest(STARTERS / task))] if has_starter(task) else []
         )
-        for each in registry.entries(_TASK)
-    ]
-    print_table(
-        ("version", "state", "made", "classes", "people", "validation F1", "test F1"),
-        (
+        for each in registry.entries(task):
+            versions.append(
+                (
+                    each.manifest.version,
+                    str(datetime.date.fromtimestamp(each.added_at)),
+                    each.manifest,
+                )
+            )
+        rows += [
             (
                 version,
-                "live" if version == live else "",
+                "live" if version == registry.live_version(task) else "",
+                task + " (simulated)" * manifest.simulated,
                 made,
                 len(manifest.labels),
                 len(manifest.people),
-                *(
-                    f"{manifest.scores[key]:.3f}" if key in manifest.scores else "-"
-                    for key in ("validation_f1", "test_f1")
-                ),
+                ", ".join(f"{name} {value:.3f}" for name, value in manifest.scores.items()),
             )
             for version, made, manifest in versions
-        ),
-    )
+        ]
+    print_table(("version", "state", "task", "made", "classes", "people", "scores"), rows)
 
 
 @models.command()
 @click.argument("versions", nargs=-1, metavar="[VERSION]...")
 @click.option("--test", is_flag=True, help="Score on the test part. Never choose a model by this.")
-def evaluate(versions: tuple[str, ...], test: bool) -> None:
+@_task
+@_data
+def evaluate(versions: tuple[str, ...], test: bool, task: str, data: Path | None) -> None:
     """Score versions beside the live one, on the validation part of today's data."""
-    from training.scoring import baseline, score
-    from training.windows import windows_of
-
     product = services()
-    split = current_split(product)
-    examples = windows_of(split.parts["test" if test else "validation"])
-    scores = {
-        version: score(product.registry.load(_TASK, version), examples)
-        for version in (*versions, product.registry.live_version(_TASK))
-    } | {"always the commonest": baseline(windows_of(split.parts["train"]), examples)}
-    rows = [
-        (name, *(f"{each.f1_by_class[name]:.3f}" for each in scores.values()))
-        for name in sorted(set(examples.labels.tolist()))
+    first = versions[0] if versions else product.registry.live_version(task)
+    task, exam, notes = _exam(product, first, task, data, "test" if test else "validation")
+    with native_chatter_muted():
+        grades = {version: exam.grade(product.registry.load(task, version)) for version in versions}
+        if live := exam.grade_if_fit(product.registry.live_or_starter(task)):
+            grades[product.registry.live_version(task)] = live
+    grades[exam.trivial[0]] = trivial = exam.trivial[1]
+    title = next(iter(trivial.breakdowns))
+    columns = [
+        each.breakdowns[title] | each.extras | {each.measure: each.headline}
+        for each in grades.values()
     ]
     print_table(
-        ("F1", *scores), [*rows, ("macro", *(f"{s.macro_f1:.3f}" for s in scores.values()))]
+        (title, *grades),
+        ((name, *(f"{each[name]:.3f}" for each in columns)) for name in columns[-1]),
     )
-    for note in split.notes:
+    for note in notes:
         click.echo(note)
 
 
 @models.command()
 @click.argument("version")
 @click.option("--force", is_flag=True, help="Even if it is worse or knows less. Never if corrupt.")
-def promote(version: str, force: bool) -> None:
+@_task
+@_data
+def promote(version: str, force: bool, task: str, data: Path | None) -> None:
     """Make VERSION live, unless it is corrupt, is worse, or loses an exercise."""
     from training import promotion
-    from training.windows import windows_of
 
-    product = services()
-    product.registry.load(_TASK, version)
-    try:
-        examples = None if force else windows_of(current_split(product).parts["validation"])
-    except InvalidInputError as error:
-        raise InvalidInputError(f"{version} cannot be compared without --force: {error}") from error
-    promotion.promote(product.registry, _TASK, version, examples)
+    product, exam = services(), None
+    task = _task_of(product, version, task)
+    product.registry.load(task, version)
+    if not force:
+        with naming(f"{version} cannot be compared without --force"):
+            _, exam, _ = _exam(product, version, task, data, "validation")
+    with native_chatter_muted():
+        promotion.promote(product.registry, task, version, exam)
     click.echo(f"{version} is live")
 
 
 @models.command()
-def rollback() -> None:
+@_task
+def rollback(task: str) -> None:
     """Return to the version that was live before this one."""
-    click.echo(f"{services().registry.roll_back(_TASK)} is live")
+    from serving.registry import STARTER, has_starter
+
+    version = services().registry.roll_back(task)
+    click.echo(
+        f"{version} is live"
+        if version != STARTER or has_starter(task)
+        else f"no {task} model is live"
+    )
+
+
+@models.command()
+def publish() -> None:
+    """Write the folders and config that TensorFlow Serving needs before it can start."""
+    product = services()
+    if not product.settings.tf_serving:
+        raise InvalidInputError("FITMOTION_TF_SERVING is not set, and LiteRT needs no folders")
+    product.registry.publish()
+    click.echo(f"wrote {product.model_folder}/models.config")
+
+
+def _task_of(product: "Services", version: str, otherwise: str) -> str:
+    entry = product.registry.entry(version)
+    return entry.manifest.task if entry else otherwise
+
+
+def _exam(
+    product: "Services", version: str, task: str, data: Path | None, part: "Part"
+) -> tuple[str, "Exam", list[str]]:
+    from training.tasks import exam_of
+
+    entry, task = product.registry.entry(version), _task_of(product, version, task)
+    folder = (
+        None if task == "imu" else data or (Path(entry.folder) if entry and entry.folder else None)
+    )
+    if task != "imu" and not (folder and folder.is_dir()):
+        raise InvalidInputError(
+            "there is no folder of recordings to score on; give one with --data"
+        )
+    split = current_split(product, task, folder)
+    return task, exam_of(task, split.parts["train"], split.parts[part]), split.notes

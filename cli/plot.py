@@ -1,4 +1,4 @@
-"""The picture that `fitmotion analyze --plot` draws."""
+"""The pictures that the commands draw."""
 
 import math
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ from fitmotion.clock import clock
 from fitmotion.imu.recording import Recording
 from fitmotion.imu.resample import RATE_HZ
 from fitmotion.movement.sets import Set
+from fitmotion.wifi.capture import Capture
+from fitmotion.wifi.heat_map import heat_map
 
 _STRIP_S = 120
 _MOST_STRIPS = 30
@@ -48,3 +50,16 @@ def _mark(axes: Axes, found: Set, label_s: float) -> None:
         zorder=0,
     )
     axes.text(label_s, 1.03, f"{found.exercise} x{found.reps}", transform=across, weight="bold")
+
+
+def save_heat_map(capture: Capture, title: str, path: Path) -> None:
+    figure = Figure(figsize=(12, 5), layout="constrained")
+    figure.suptitle(title + " (simulated)" * capture.simulated, parse_math=False)
+    axes, rows = figure.subplots(), heat_map(capture)
+    extent = 0, capture.duration_s, len(rows), 0
+    picture = axes.imshow(
+        rows, aspect="auto", extent=extent, vmin=-6, vmax=6, interpolation="nearest"
+    )
+    axes.set(xlabel="seconds", ylabel="each pair of antennas' subcarriers")
+    figure.colorbar(picture, label="dB from the subcarrier's mean")
+    figure.savefig(path, dpi=110)

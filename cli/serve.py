@@ -17,12 +17,11 @@ from cli.links import DEFAULT_PORT, print_link, remember_url, served_url
 @click.option("--lan", is_flag=True, help="Serve phones on this network too, over HTTPS.")
 def serve(port: int, lan: bool) -> None:
     """Run the server until Ctrl-C."""
-    import logging
-
     from server.app import create_app
     from server.embedded import EmbeddedServer
+    from server.observing import start_logging
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    start_logging()
     model, product = live_repertoire().model, services()
     server = EmbeddedServer(create_app(product), port, product.settings.home, lan=lan)
     code = product.sign_in.owner_invitation()

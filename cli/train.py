@@ -1,17 +1,14 @@
 """`fitmotion train` and `fitmotion retrain`."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from cli.common import (
-    current_split,
-    import_tensorflow,
-    print_table,
-    progress,
-    services,
-)
+from cli.common import current_split, import_tensorflow, progress, services
+from cli.training_runs import keep, trained
 from fitmotion.errors import ConflictError
 
 if TYPE_CHECKING:
@@ -19,116 +16,210 @@ if TYPE_CHECKING:
     from training.outcome import Outcome
     from training.splits import Split
 
-_TASK = "imu"
+
+def _in_a_folder(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    if path is not None and not path.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {path.parent}")
+    return path
+
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_folder = click.argument("folder", type=_FOLDER)
 _seed = click.option("--seed", type=click.IntRange(0, 2**31), default=0, show_default=True)
+_steps = click.option("--steps", type=click.IntRange(1), help="Train for more or fewer than usual.")
+_preset = click.option(
+    "--preset",
+    type=click.Choice(["compact", "paper"]),
+    default="compact",
+    show_default=True,
+    help="The paper's size wants a GPU.",
+)
+_report = click.option(
+    "--report",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    callback=_in_a_folder,
+    help="Where to write it.  [default: in FITMOTION_HOME/reports]",
+)
 
 
 @click.group()
 def train() -> None:
-    """Train models. This needs the `train` extra."""
+    """Train models, leaving the live ones as they are. This needs the `train` extra."""
 
 
 @train.command()
 @click.option("--from-scratch", is_flag=True, help="As in the paper: know only your own classes.")
-@click.option(
-    "--report",
-    type=click.Path(dir_okay=False, writable=True, path_type=Path),
-    help="Where to write it.  [default: in FITMOTION_HOME/reports]",
-)
+@_report
 @_seed
 def imu(from_scratch: bool, report: Path | None, seed: int) -> None:
-    """Fit an SVM, a forest and a 1D-CNN to the phone recordings. The live model is not touched."""
-    if report is not None and not report.parent.is_dir():
-        raise click.BadParameter(f"there is no folder {report.parent}", param_hint="--report")
+    """Fit an SVM, a forest and a 1D-CNN to the phone recordings."""
     product = services()
-    outcome = _trained(product, current_split(product), from_scratch, seed, report)
-    for model in outcome.models:
-        product.registry.add(model.bundle)
-    click.echo(f"to use it: fitmotion models promote {outcome.chosen.bundle.manifest.version}")
+    keep(product, _phone_models(product, current_split(product, "imu"), from_scratch, seed, report))
+
+
+@train.command()
+@_folder
+@_preset
+@_steps
+@_report
+@_seed
+def skeleton(folder: Path, preset: str, steps: int | None, report: Path | None, seed: int) -> None:
+    """Fit an ST-LSTM to NTU RGB+D, UT-Kinect, SBU, UI-PRMD or a FOLDER of person/action/*.json."""
+
+    def fit(clips: Any, validation: Any, advance: Callable[[], None]) -> Any:
+        from training.skeleton.trainer import PRESETS, fit_skeletons
+
+        recipe = replace(PRESETS[preset], steps=steps or PRESETS[preset].steps)
+        return fit_skeletons(clips, recipe, seed, validation, advance)
+
+    train_on_folder(services(), "skeleton", folder, fit, report)
+
+
+@train.command()
+@_folder
+@_preset
+@click.option("--from", "base", metavar="VERSION", help="Adapt this model to a new room.")
+@_steps
+@_report
+@_seed
+def wifi(
+    folder: Path, preset: str, base: str | None, steps: int | None, report: Path | None, seed: int
+) -> None:
+    """Fit a PyDNet to MM-Fi, Wi-Pose or a FOLDER that `fitmotion wifi pair` has filled."""
+    product = services()
+    earlier = product.registry.bundle("wifi", base) if base else None
+
+    def fit(clips: Any, validation: Any, advance: Callable[[], None]) -> Any:
+        from training.networks.pydnet import PRESETS
+        from training.wifi.trainer import STEPS, fit_poses
+
+        return fit_poses(
+            clips, validation, earlier or PRESETS[preset], steps or STEPS, seed, advance
+        )
+
+    train_on_folder(product, "wifi", folder, fit, report)
+
+
+@train.command()
+@_folder
+@_preset
+@click.option("--pca/--no-pca", default=True, show_default=True, help="Compress each frame.")
+@_steps
+@_report
+@_seed
+def video(
+    folder: Path, preset: str, pca: bool, steps: int | None, report: Path | None, seed: int
+) -> None:
+    """Fit MTF-Gnet and its forecaster to a FOLDER of person/action/*.mp4."""
+
+    def fit(clips: Any, validation: Any, advance: Callable[[], None]) -> Any:
+        from training.networks.mtf_gnet import PRESETS
+        from training.video.exam import read_frames
+        from training.video.trainer import STEPS, fit_videos
+
+        design = PRESETS[preset]
+        clips, validation = (
+            [replace(clip, content=read_frames(clip.content, design.size)) for clip in part]
+            for part in (clips, validation)
+        )
+        return fit_videos(
+            clips, validation, design, pca=pca, steps=steps or STEPS, seed=seed, on_epoch=advance
+        )
+
+    train_on_folder(services(), "video", folder, fit, report)
+
+
+@train.command()
+@click.argument("datasets", type=_FOLDER)
+@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--task", type=click.Choice(["imu", "skeleton"]), default="imu", show_default=True)
+@_seed
+def starter(datasets: Path, out: Path, task: str, seed: int) -> None:
+    """Remake a model that ships, from the public sets in DATASETS, into the folder OUT."""
+    import_tensorflow()
+    from training import sample
+    from training import starter as phone
+    from training.datasets.public import read_public
+    from training.datasets.skeletons import read_skeletons
+    from training.fitting import EPOCHS
+    from training.skeleton.starter import train_starter
+
+    with progress("training", phone.STEPS if task == "imu" else EPOCHS) as advance:
+        if task == "imu":
+            items = [
+                item for source in phone.SOURCES for item in read_public(source, datasets / source)
+            ]
+            kept = [item for item in items if item.who != sample.PERSON]
+            bundle = phone.train_starter(kept, seed=seed, on_step=advance)
+        else:
+            exercises, actions = (
+                read_skeletons(datasets / name) for name in ("ui-prmd", "utkinect")
+            )
+            bundle = train_starter(exercises, actions, seed, advance)
+    bundle.write(out)
+    click.echo(f"wrote {bundle.manifest.version} to {out}")
 
 
 @click.command()
 @_seed
 def retrain(seed: int) -> None:
-    """Train on today's data and promote the best model if it passes. Safe under cron.
+    """Train on today's phone data and promote the best model if it passes. Safe under cron.
 
     It does nothing if the data is as it was last time, or while another retrain is running.
     """
     import filelock
 
+    from training.promotion import promote
     from training.runs import Runs
+    from training.tasks import exam_of
 
     product = services()
-    split = current_split(product)
+    split = current_split(product, "imu")
     runs = Runs(product.store, split, seed)
     try:
         with filelock.FileLock(product.settings.home / "retrain.lock", timeout=0):
             if runs.done_before():
                 click.echo("nothing is new since the last retrain")
                 return
-            click.echo(_promoted(product, split, _trained(product, split, False, seed, None)))
+            bundle = _phone_models(product, split, False, seed, None).chosen.bundle
+            product.registry.add(bundle)
+            exam = exam_of("imu", split.parts["train"], split.parts["validation"])
+            try:
+                promote(product.registry, "imu", bundle.manifest.version, exam)
+                click.echo(f"{bundle.manifest.version} is live")
+            except ConflictError as refusal:
+                click.echo(f"{refusal}; the live model stays")
             runs.mark_done()
     except filelock.Timeout:
         click.echo("another retrain is running")
 
 
-@train.command()
-@click.argument("datasets", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
-@_seed
-def starter(datasets: Path, out: Path, seed: int) -> None:
-    """Remake the model that ships, from the public sets in DATASETS, into the folder OUT."""
-    import_tensorflow()
-    from training import sample
-    from training.datasets.public import read_public
-    from training.starter import SOURCES, STEPS, train_starter
-
-    items = [item for source in SOURCES for item in read_public(source, datasets / source)]
-    kept = [item for item in items if item.who != sample.PERSON]
-    with progress("training", STEPS) as advance:
-        bundle = train_starter(kept, seed=seed, on_step=advance)
-    bundle.write(out)
-    click.echo(f"wrote {bundle.manifest.version} to {out}")
-
-
-def _trained(
-    product: "Services", split: "Split", from_scratch: bool, seed: int, report: Path | None
+def train_on_folder(
+    product: "Services", task: str, folder: Path, fit: Callable[..., Any], report: Path | None
 ) -> "Outcome":
-    sizes = ", ".join(f"{len(items)} {part}" for part, items in split.parts.items())
-    click.echo(f"recordings, split by {'person' if split.by_person else 'recording'}: {sizes}")
+    """`fit` maps the train and validation clips, and what reports an epoch, to a fitted network."""
+    split = current_split(product, task, folder)
     import_tensorflow()
-    from serving.registry import STARTER
-    from training.imu import STAGES, train_imu
-    from training.report import write_report
+    from training.fitting import EPOCHS
+    from training.outcome import Candidate
 
-    base = None if from_scratch else product.registry.bundle(_TASK, STARTER)
-    with progress("training", STAGES) as advance:
-        outcome = train_imu(split, base, product.registry.live_or_starter(_TASK), seed, advance)
-    rows = [(m.bundle.manifest.version, m.validation, m.test) for m in outcome.models]
-    rows += [(name, *scores) for name, scores in outcome.yardsticks.items()]
-    print_table(
-        ("model", "validation F1", "test F1"),
-        ((name, f"{one.macro_f1:.3f}", f"{other.macro_f1:.3f}") for name, one, other in rows),
-    )
-    for note in outcome.notes:
-        click.echo(note)
-    if report is None:
-        folder = product.settings.home / "reports"
-        folder.mkdir(exist_ok=True)
-        report = folder / f"{outcome.chosen.bundle.manifest.version}.html"
-    write_report(outcome, report)
-    click.echo(f"report: {report}")
+    def fitter(split: "Split[Any]", advance: Callable[[], None]) -> list[Candidate]:
+        fitted = fit(split.parts["train"], split.parts["validation"], advance)
+        return [Candidate(fitted.exported(), fitted.history)]
+
+    outcome = trained(product, split, EPOCHS, fitter, report)
+    keep(product, outcome, folder)
     return outcome
 
 
-def _promoted(product: "Services", split: "Split", outcome: "Outcome") -> str:
-    from training.promotion import promote
-    from training.windows import windows_of
+def _phone_models(
+    product: "Services", split: "Split[Any]", from_scratch: bool, seed: int, report: Path | None
+) -> "Outcome":
+    import_tensorflow()
+    from serving.registry import STARTER
+    from training.imu import STAGES, train_imu
 
-    version = outcome.chosen.bundle.manifest.version
-    product.registry.add(outcome.chosen.bundle)
-    try:
-        promote(product.registry, _TASK, version, windows_of(split.parts["validation"]))
-    except ConflictError as refusal:
-        return f"{refusal}; the live model stays"
-    return f"{version} is live"
+    base = None if from_scratch else product.registry.bundle("imu", STARTER)
+    return trained(
+        product, split, STAGES, lambda split, advance: train_imu(split, base, seed, advance), report
+    )

@@ -1,5 +1,8 @@
 """The one error family. The API shows each as problem JSON, the command line as one line."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class FitmotionError(Exception):
     """A failure whose message is written for the person who caused it or can mend it."""
@@ -39,3 +42,23 @@ class TooManyAttemptsError(FitmotionError):
 
 class UnavailableError(FitmotionError):
     """The store or the model cannot answer now; the same request may succeed later."""
+
+
+@contextmanager
+def naming(source: object) -> Iterator[None]:
+    """Start the message of any bad input with the file or field that it came from."""
+    try:
+        yield
+    except InvalidInputError as error:
+        raise type(error)(f"{source}: {error}") from error
+
+
+@contextmanager
+def needing(extra: str) -> Iterator[None]:
+    """Turn a failed import into a message that says what to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise UnavailableError(
+            f"this needs {error.name}: run `pip install '.[{extra}]'` in fitmotion's folder"
+        ) from error

@@ -9,17 +9,19 @@ from fitmotion.errors import InvalidInputError
 from fitmotion.store import Store
 from fitmotion.store.sqlite import SqliteStore
 
-_NOT_BUILT = ("DATABASE_URL", "TF_SERVING")
-
 
 @dataclass(frozen=True)
 class Settings:
     """`home` is the data folder, and `public_url` is where people reach the server.
 
+    `tf_serving` is the host and gRPC port of a server that reads its models from `model_folder`.
     With `wechat_signup`, anyone who opens the mini-program gets an account, with no invitation.
     """
 
     home: Path
+    database_url: str = field(default="", repr=False)
+    tf_serving: str = ""
+    model_folder: str = ""
     public_url: str = ""
     wechat_appid: str = ""
     wechat_secret: str = field(default="", repr=False)
@@ -30,16 +32,17 @@ class Settings:
         def setting(name: str) -> str:
             return os.environ.get(f"FITMOTION_{name}", "")
 
-        for name in _NOT_BUILT:
-            # Ignoring these would put data somewhere other than where the admin asked.
-            if setting(name):
-                raise InvalidInputError(
-                    f"FITMOTION_{name}: this version runs on SQLite and LiteRT alone"
-                )
+        if setting("DATABASE_URL").partition("://")[0] not in ("", "mongodb", "mongodb+srv"):
+            raise InvalidInputError(
+                "FITMOTION_DATABASE_URL: needs mongodb://..., or unset for SQLite"
+            )
         if setting("WECHAT_SIGNUP") not in ("", "open"):
             raise InvalidInputError("FITMOTION_WECHAT_SIGNUP: needs to be `open` or unset")
         return cls(
             home=Path(setting("HOME") or "~/.fitmotion").expanduser(),
+            database_url=setting("DATABASE_URL"),
+            tf_serving=setting("TF_SERVING"),
+            model_folder=setting("MODEL_FOLDER"),
             public_url=setting("PUBLIC_URL").rstrip("/"),
             wechat_appid=setting("WECHAT_APPID"),
             wechat_secret=setting("WECHAT_SECRET"),
@@ -50,5 +53,13 @@ class Settings:
     def database_path(self) -> Path:
         return self.home / "fitmotion.db"
 
+    @property
+    def has_data(self) -> bool:
+        return bool(self.database_url) or self.database_path.exists()
+
     def open_store(self) -> Store:
+        if self.database_url:
+            from fitmotion.store.mongo import MongoStore
+
+            return MongoStore(self.database_url)
         return SqliteStore(self.database_path)

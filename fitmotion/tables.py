@@ -2,105 +2,125 @@
 
 import csv
 import io
-from collections.abc import Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from fitmotion.arrays import Floats
-from fitmotion.errors import InvalidInputError
+from fitmotion.errors import InvalidInputError, TooLargeError
+from fitmotion.files import text_of
 
+MOST_ROWS = 10_000_000
 _SEPARATORS = ",;\t|"
 _LINES_TO_FIND_HEADER = 30
-_LONGEST_HEADER = 10_000
+_LONGEST_LINE = 10_000
+_CHUNK_BYTES = 2_000_000
+_LINE_END = re.compile(rb"\r\n|\r|\n|\Z")
+_QUOTED_DECIMAL_COMMA = re.compile(r'"([-+]?\d+),(\d+(?:[eE][-+]?\d+)?)"')
 
 
-class _Header(NamedTuple):
-    line: int
-    separator: str
-    names: list[str]
+@dataclass(frozen=True)
+class Table:
+    """`names` are in lower case. The rows start at byte `start`, which is on line `line`.
 
-
-def read_columns(
-    content: bytes, required: Sequence[str], optional: Sequence[str] = ()
-) -> dict[str, Floats]:
-    """Return the named columns; an empty cell is NaN, and an absent optional column is left out.
-
-    Letter case, column order, other columns, titles above the header and empty rows do not
-    matter. A comma is a decimal mark unless it is the separator.
+    Letter case, column order, other columns, titles above the header and empty rows do not matter.
+    A comma is a decimal mark unless it is the separator.
     """
-    try:
-        lines = content.decode("utf-8-sig").splitlines()
-    except UnicodeDecodeError as error:
-        raise InvalidInputError("not UTF-8 text; save the file as CSV in UTF-8") from error
-    header = _find_header(lines, required)
-    wanted = [name for name in (*required, *optional) if name in header.names]
-    for name in wanted:
-        if header.names.count(name) > 1:
-            raise InvalidInputError(f"{name}: the header has this column more than once")
-    rows = lines[header.line + 1 :]
-    table = _parse(rows, header, wanted)
-    return dict(zip(wanted, table.T, strict=True))
 
+    content: bytes
+    names: list[str]
+    separator: str
+    start: int
+    line: int
 
-def _find_header(lines: list[str], required: Sequence[str]) -> _Header:
-    candidates = [
-        _Header(number, separator, [cell.strip().lower() for cell in _cells(line, separator)])
-        for number, line in enumerate(lines[:_LINES_TO_FIND_HEADER])
-        for separator in _SEPARATORS
-        if len(line) < _LONGEST_HEADER
-    ]
-    best = max(candidates, key=lambda each: len({*required} & {*each.names}), default=None)
-    missing = [name for name in required if best is None or name not in best.names]
-    if best is None or missing:
-        raise InvalidInputError(
-            f"the header needs the columns {','.join(required)}; it has no {','.join(missing)}"
-        )
-    return best
+    @classmethod
+    def of(cls, content: bytes, is_known: Callable[[str], object]) -> Self:
+        """The header is the early line, and the separator the one, that give most known names."""
+        candidates, start = [cls(content, [], ",", len(content), 1)], 0
+        for number in range(2, 2 + _LINES_TO_FIND_HEADER):
+            end = _LINE_END.search(content, start, start + _LONGEST_LINE)
+            line, start = text_of(content[start : end.start()]), end.end()  # type: ignore[union-attr]
+            candidates += [
+                cls(
+                    content,
+                    [" ".join(cell.lower().split()) for cell in _cells(line, each)],
+                    each,
+                    start,
+                    number,
+                )
+                for each in _SEPARATORS
+            ]
+        return max(candidates, key=lambda table: sum(bool(is_known(name)) for name in table.names))
 
-
-def _parse(rows: list[str], header: _Header, wanted: list[str]) -> Floats:
-    separator = header.separator
-    blank = f'{separator} \t"'
-    text = "\n".join([row for row in rows if row.strip(blank)]) + "\n"
-    if text == "\n":
-        raise InvalidInputError("there are no rows below the header")
-    if separator != ",":
-        text = text.replace(",", ".")
-    elif text.count(",", 0, text.index("\n")) > len(header.names) and '"' not in text:
-        raise InvalidInputError(
-            "the rows have more cells than the header; with decimal commas, separate by semicolons"
-        )
-    # Twice, because neighbouring empty cells share a separator.
-    for empty in (separator * 2, separator * 2, f"{separator}\n"):
-        text = text.replace(empty, f"{separator}nan{empty[1]}")
-    try:
-        return np.loadtxt(
-            io.StringIO(text),
-            delimiter=separator,
-            usecols=[header.names.index(name) for name in wanted],
-            quotechar='"',
-            ndmin=2,
-        )
-    except ValueError as error:
-        raise InvalidInputError(_first_fault(rows, header, wanted) or str(error)) from error
-
-
-def _first_fault(rows: list[str], header: _Header, wanted: list[str]) -> str | None:
-    for number, row in enumerate(rows, start=header.line + 2):
-        cells = _cells(row[:_LONGEST_HEADER], header.separator)
-        if not "".join(cells).strip() or row.startswith("#"):
-            continue
+    def columns(self, *wanted: str) -> Floats:
+        """Return (rows, wanted). An empty cell is NaN."""
         for name in wanted:
-            column = header.names.index(name)
-            if column >= len(cells):
-                return f"{name}: line {number} has {len(cells)} cells, not {len(header.names)}"
-            cell = cells[column] if header.separator == "," else cells[column].replace(",", ".")
-            try:
-                float(cell or ("nan" if column else ""))
-            except ValueError:
-                return f"{name}: line {number} has {cells[column][:40]!r}, which is not a number"
-    return None
+            if self.names.count(name) > 1:
+                raise InvalidInputError(f"{name}: the header has this column more than once")
+        # This grows in place, where joining the chunks would need twice the memory.
+        numbers, line = bytearray(), self.line
+        for rows in self._chunks():
+            numbers += self._parsed(rows, line, wanted).tobytes()
+            line += len(rows)
+            if line > MOST_ROWS:
+                raise TooLargeError(f"the file is over the limit of {MOST_ROWS:,} rows")
+        if not numbers:
+            raise InvalidInputError("there are no rows below the header")
+        return np.frombuffer(numbers).reshape(-1, len(wanted))
+
+    def _chunks(self) -> Iterator[list[str]]:
+        start = self.start
+        while start < len(self.content):
+            reach = start + _CHUNK_BYTES
+            end = _LINE_END.search(self.content, reach, reach + _LONGEST_LINE).end()  # type: ignore[union-attr]
+            yield text_of(self.content[start:end]).splitlines()
+            start = end
+
+    def _parsed(self, rows: list[str], line: int, wanted: Sequence[str]) -> Floats:
+        separator, blank = self.separator, f'{self.separator} \t"'
+        text = "\n".join([row for row in rows if row.strip(blank) and row[0] != "#"]) + "\n"
+        if text == "\n":
+            return np.empty(0)
+        if separator != ",":
+            text = text.replace(",", ".")
+        elif '"' in text:
+            text = _QUOTED_DECIMAL_COMMA.sub(r"\1.\2", text)
+        elif text[: text.index("\n")].rstrip(blank).count(",") >= len(self.names):
+            raise InvalidInputError(
+                "the rows have more cells than the header; with decimal commas, separate by semicolons"
+            )
+        # Twice, because neighbouring empty cells share a separator.
+        for empty in (separator * 2, separator * 2, f"{separator}\n"):
+            text = text.replace(empty, f"{separator}nan{empty[1]}")
+        places = [self.names.index(name) for name in wanted]
+        try:
+            return np.loadtxt(
+                io.StringIO(text), delimiter=separator, usecols=places, quotechar='"', ndmin=2
+            )
+        except ValueError as error:
+            raise InvalidInputError(
+                self._first_fault(rows, line, wanted) or str(error)[:200]
+            ) from error
+
+    def _first_fault(self, rows: list[str], line: int, wanted: Sequence[str]) -> str | None:
+        for number, row in enumerate(rows, start=line):
+            cells = _cells(row[:_LONGEST_LINE], self.separator)
+            if not "".join(cells).strip() or row.startswith("#"):
+                continue
+            for name in wanted:
+                column = self.names.index(name)
+                if column >= len(cells):
+                    return f"{name}: line {number} has {len(cells)} cells, not {len(self.names)}"
+                try:
+                    float(cells[column].replace(",", ".") or ("nan" if column else ""))
+                except ValueError:
+                    return (
+                        f"{name}: line {number} has {cells[column][:40]!r}, which is not a number"
+                    )
+        return None
 
 
 def _cells(line: str, separator: str) -> list[str]:

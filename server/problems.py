@@ -37,11 +37,11 @@ class Problem(Struct):
 
 
 def register(app: Flask) -> None:
-    app.register_error_handler(errors.FitmotionError, _from_error)
+    app.register_error_handler(errors.FitmotionError, problem_of)
     app.register_error_handler(HTTPException, _from_http)
 
 
-def _from_error(error: errors.FitmotionError) -> Response:
+def problem_of(error: errors.FitmotionError) -> Response:
     return _problem(*explain(error), error.details)
 
 

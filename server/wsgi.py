@@ -2,6 +2,8 @@
 
 from fitmotion.settings import Settings
 from server.app import create_app
+from server.observing import start_logging
 from server.services import Services
 
+start_logging()
 app = create_app(Services(Settings.from_environment()))

@@ -15,6 +15,7 @@ MANIFEST = "manifest.json"
 LITERT = "model.tflite"
 SAVED_MODEL = "saved_model"
 STATISTICS = "statistics.npz"
+STANDARDS = "standards.msgpack"
 STARTERS = Path(__file__).with_name("starters")
 
 
@@ -23,6 +24,7 @@ class Manifest(Struct, frozen=True, kw_only=True):
 
     `inputs` and `outputs` give each tensor's shape for one example. `people` holds `source/person`
     for everyone whose recordings shaped any weight, those of a model that it builds on included.
+    A `simulated` model learnt from made-up signals. `settings` say how its input is prepared.
     """
 
     format: int = FORMAT_VERSION
@@ -33,6 +35,8 @@ class Manifest(Struct, frozen=True, kw_only=True):
     inputs: dict[str, tuple[int, ...]]
     outputs: dict[str, tuple[int, ...]]
     people: tuple[str, ...]
+    simulated: bool = False
+    settings: dict[str, float] = {}
     scores: dict[str, float] = {}
     checksums: dict[str, str] = {}
 

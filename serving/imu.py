@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from msgspec import Struct
@@ -20,11 +21,9 @@ from fitmotion.movement.holds import find_holds
 from fitmotion.movement.runs import true_runs
 from fitmotion.movement.sets import Movement, Set, find_sets
 from fitmotion.movement.standard import Standard
-from serving.model import Model
+from serving.model import Model, in_blocks
 
 TASK = "imu"
-_BLOCK = 256
-"""Windows cut out at once, which bounds the memory that a long recording needs."""
 
 
 class Prediction(Struct, frozen=True):
@@ -54,11 +53,13 @@ class Repertoire:
 
     A lesson knows its move less well than a trained model would. So where the athlete has named
     one, the model in `guided` takes their word for it, as for an exercise that it has never met.
+    The `signature` changes whenever the model or a lesson does.
     """
 
     model: Model
     standards: Mapping[str, Standard] = field(default_factory=dict)
     guided: Mapping[str, Model] = field(default_factory=dict)
+    signature: str = ""
 
     def model_for(self, guide: str | None) -> Model:
         return self.guided.get(guide or "", self.model)
@@ -88,18 +89,12 @@ def analyze(known: Repertoire | Model, recording: Recording, guide: str | None =
 
 def observe(model: Model, samples: Floats, starts: Ints, first_row: int = 0) -> Evidence:
     """Run the model on the windows at `starts`, where `samples` begins at row `first_row`."""
-    blocks = [
-        model.runtime.run(cut_windows(samples, block))
-        for block in np.split(starts, range(_BLOCK, len(starts), _BLOCK))
-    ]
+    outputs = in_blocks(model, partial(cut_windows, samples), starts)
     return Evidence(
         model.manifest.labels,
         HOP / RATE_HZ,
         (first_row + starts + WINDOW / 2) / RATE_HZ,
-        *(
-            np.concatenate([block[name] for block in blocks])
-            for name in ("probabilities", "other", "period_s")
-        ),
+        *(outputs[name] for name in ("probabilities", "other", "period_s")),
     )
 
 

@@ -5,6 +5,7 @@ The sets themselves are kept, so a lesson is learnt afresh by each model that go
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from msgspec import Struct
@@ -92,7 +93,8 @@ class Lessons:
     def _assemble(self, model: Model, shelves: Shelves) -> Repertoire:
         lessons = {key: lesson for _, key in shelves if (lesson := self._lessons.get(key))}
         learnt = [self._learnt(key, lesson, model) for key, lesson in lessons.items()]
-        return repertoire_of(model, list(lessons.values()), learnt)
+        known = repertoire_of(model, list(lessons.values()), learnt)
+        return replace(known, signature=" ".join([model.manifest.version, *lessons]))
 
     def _learnt(self, key: str, lesson: Lesson, model: Model) -> Prototypes:
         by_model = f"{key}/{model.manifest.version}"

@@ -39,9 +39,9 @@ _LEAST_SWING_SHARE = 0.5
 _POINTS = 8
 _HANDICAP = 0.02
 """A lesson must be nearer by this much cosine, so that the known exercises lose under a point."""
-_SOFTNESS = 0.05
-_CHORE_HANDICAP = 0.0
-_LEAST_NEARNESS = 0.0
+_NEARNESS_OF_A_CHORE = 0.65
+"""Where the model sees a chore, a lesson must be this near: its landmarks cover chores thinly."""
+_SOFTNESS = 0.04
 
 
 class Lesson(Struct, frozen=True):
@@ -153,7 +153,8 @@ class _TaughtRuntime:
         nearness = space.directions(outputs["embedding"]) @ self.points.T
         firsts = [0, *range(len(space.landmarks), len(self.points), _POINTS)]
         nearest = np.maximum.reduceat(nearness, firsts, axis=1)
-        nearest[:, 0] = np.maximum(nearest[:, 0] + _HANDICAP + _CHORE_HANDICAP * outputs["other"], _LEAST_NEARNESS)
+        chore = _NEARNESS_OF_A_CHORE * outputs["other"] ** 0.25
+        nearest[:, 0] = np.maximum(nearest[:, 0] + _HANDICAP, chore)
         shares = np.exp((nearest - 1) / _SOFTNESS, dtype=float)
         shares = (shares / shares.sum(axis=1, keepdims=True)).astype(np.float32)
         kept, taken = shares[:, 0], shares[:, 1:]

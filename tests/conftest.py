@@ -1,9 +1,12 @@
 import os
+import shutil
+import uuid
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
+from benchmarks import stack
 from cli.main import main
 from fitmotion.imu.batches import batches_of
 from fitmotion.sample import sample_workout
@@ -30,6 +33,8 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
+    for name in ("DATABASE_URL", "TF_SERVING", "PUBLIC_URL"):
+        monkeypatch.delenv(f"FITMOTION_{name}", raising=False)
     monkeypatch.setenv("FITMOTION_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
 
@@ -105,3 +110,20 @@ def coach(person, athlete, services):
 @pytest.fixture
 def pages(app, coach):
     return Visitor(app, coach.token)
+
+
+@pytest.fixture(scope="session")
+def has_mongod():
+    if not shutil.which("mongod"):
+        pytest.skip("needs mongod on the PATH")
+
+
+@pytest.fixture(scope="session")
+def mongo_port(has_mongod, tmp_path_factory):
+    with stack.mongod(tmp_path_factory.mktemp("mongo"), port := stack.free_port()):
+        yield port
+
+
+@pytest.fixture
+def mongo_url(mongo_port):
+    return f"mongodb://127.0.0.1:{mongo_port}/{uuid.uuid4().hex}"

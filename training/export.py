@@ -58,18 +58,20 @@ def load_saved_model(bundle: Bundle) -> tuple[Graph, list[tf.Variable]]:
     return lambda examples: loaded.signatures["serving_default"](examples), list(loaded.kept)
 
 
-def check_agreement(bundle: Bundle, examples: Floats, expected: Floats) -> None:
-    """Raise an error unless both exports give the probabilities that the trained model did."""
+def check_agreement(bundle: Bundle, examples: Floats, expected: dict[str, Floats]) -> None:
+    """Raise an error unless both exports give the outputs that the trained model did."""
     graph, _variables = load_saved_model(bundle)
     exports = {
         "SavedModel": graph(tf.constant(examples)),
         "LiteRT": LiteRtRuntime(bundle.files[LITERT]).run(examples),
     }
     for name, outputs in exports.items():
-        strays = np.abs(outputs["probabilities"] - expected).max(axis=1)
-        # Not the maximum: rounding can send a rare example down another branch of a tree.
-        if not np.median(strays) < _USUAL_STRAY or np.mean(strays > _LARGE_STRAY) > _RARE:
-            raise UnavailableError(
-                f"the {name} export of {bundle.manifest.version} strays from the trained model "
-                f"by up to {strays.max():.3f}"
-            )
+        for output, wanted in expected.items():
+            strays = np.abs(outputs[output] - wanted).reshape(len(wanted), -1).max(axis=1)
+            strays /= max(np.abs(wanted).max(), 1)
+            # Not the maximum: rounding can send a rare example down another branch of a tree.
+            if not np.median(strays) < _USUAL_STRAY or np.mean(strays > _LARGE_STRAY) > _RARE:
+                raise UnavailableError(
+                    f"the {name} export of {bundle.manifest.version} strays from the trained "
+                    f"model by up to {strays.max():.3f}"
+                )

@@ -10,32 +10,32 @@ import tensorflow as tf
 from fitmotion.arrays import Floats, Ints
 from fitmotion.errors import InvalidInputError
 from fitmotion.exercises import NONE
+from fitmotion.imu.labelled import Labelled
 from serving.bundle import STATISTICS, Bundle
-from serving.model import Model
 from training import views
 from training.classifiers import Classifier, fit_forest, fit_svm
 from training.export import check_agreement, export
 from training.manifest import phone_manifest
 from training.networks import plain
-from training.outcome import Candidate, Outcome, judge
+from training.outcome import Candidate
 from training.scoring import Examples, Names
 from training.splits import Split
 from training.statistics import fit_statistics
 from training.windows import windows_of
 
 KINDS = ("svm", "forest", "cnn")
-STAGES = 2 + 2 * len(KINDS) + plain.EPOCHS
+STAGES = 1 + 2 * len(KINDS) + plain.EPOCHS
 """How many times `train_imu` reports progress."""
 
 
 def train_imu(
-    split: Split, starter: Bundle | None, live: Model, seed: int, advance: Callable[[], None]
-) -> Outcome:
+    split: Split[Labelled], starter: Bundle | None, seed: int, advance: Callable[[], None]
+) -> list[Candidate]:
     """Fit all three kinds, on the `starter`'s embedding or, without one, from scratch."""
     train, validation, test = map(windows_of, split.parts.values())
     if not (len(train.labels) and len(validation.labels) and len(test.labels)):
         raise InvalidInputError("a part of the split has no labelled span of 2.56 s or more")
-    notes = list(split.notes)
+    note = ""
     if starter is not None:
         view = views.on_starter(split.parts["train"], starter, seed)
     elif len(set(train.labels)) < 2:
@@ -43,7 +43,7 @@ def train_imu(
     else:
         view = views.from_scratch(train.inputs, train.labels, set(split.people("train")))
         if NONE not in train.labels:
-            notes.append("There are no `none` recordings, so any repeated motion will be named.")
+            note = "There are no `none` recordings, so any repeated motion will be named."
     labels = (NONE, *sorted(set(view.labels.tolist()) - {NONE}))
     statistics = fit_statistics(view.embeddings, _indices(view.labels, labels), seed).to_bytes()
     advance()
@@ -54,12 +54,12 @@ def train_imu(
         advance()
         bundle = _export(kind, view, classifier, labels, statistics)
         windows = validation.inputs[:: len(validation.inputs) // 500 + 1]
-        check_agreement(bundle, windows, probabilities(kind, view, classifier, windows))
-        candidates.append(Candidate(bundle, classifier.history))
+        check_agreement(
+            bundle, windows, {"probabilities": probabilities(kind, view, classifier, windows)}
+        )
+        candidates.append(Candidate(bundle, classifier.history, note))
         advance()
-    outcome = judge(candidates, live, train, validation, test, notes)
-    advance()
-    return outcome
+    return candidates
 
 
 def fit(

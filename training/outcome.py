@@ -1,21 +1,25 @@
 """Choosing between trained models on the validation part, and then testing them, once."""
 
-import time
+import timeit
 from dataclasses import dataclass, replace
 
 import msgspec
+import numpy as np
 
 from serving.bundle import LITERT, Bundle
 from serving.model import Model
-from training.scoring import Examples, Scores, baseline, score
-
-_TIMED_EXAMPLES = 200
+from training.scoring import Exam, Grades
+from training.splits import SHARES, Item, Split
+from training.tasks import exam_of
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """`note` says what limits its use, if anything does."""
+
     bundle: Bundle
     history: dict[str, list[float]]
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -24,8 +28,8 @@ class Judged:
 
     bundle: Bundle
     history: dict[str, list[float]]
-    validation: Scores
-    test: Scores
+    validation: Grades
+    test: Grades
     latency_us: float
 
     @property
@@ -35,46 +39,48 @@ class Judged:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`yardsticks` are the validation and test scores of the live model and of a trivial guess."""
+    """`yardsticks` are validation and test scores: the live model's, a trivial guess's, and trials'."""
 
     models: list[Judged]
     chosen: Judged
-    yardsticks: dict[str, tuple[Scores, Scores]]
+    yardsticks: dict[str, tuple[Grades | None, Grades]]
     people: dict[str, list[str]]
     notes: list[str]
 
 
-def judge(
-    candidates: list[Candidate],
-    live: Model,
-    train: Examples,
-    validation: Examples,
-    test: Examples,
-    notes: list[str],
-) -> Outcome:
-    """Score the exported models. The best validation macro-F1 wins, and on a tie the later one."""
+def judge(candidates: list[Candidate], live: Model | None, split: Split[Item]) -> Outcome:
+    """Score the exported models. The best on validation wins, and on a tie the later one."""
+    task, (train, *held_out) = candidates[0].bundle.manifest.task, split.parts.values()
+    validation, test = (exam_of(task, train, part) for part in held_out)
     models = [_judged(candidate, validation, test) for candidate in candidates]
-    parts = {"train": train, "validation": validation, "test": test}
-    return Outcome(
-        models=models,
-        chosen=max(reversed(models), key=lambda model: model.validation.macro_f1),
-        yardsticks={
-            f"live: {live.manifest.version}": (score(live, validation), score(live, test)),
-            "always the commonest": (baseline(train, validation), baseline(train, test)),
-        },
-        people={name: sorted(set(part.people.tolist())) for name, part in parts.items()},
-        notes=notes,
-    )
+    chosen = max(reversed(models), key=lambda model: model.validation.merit)
+    yardsticks: dict[str, tuple[Grades | None, Grades]] = {}
+    if live and (on_test := test.grade_if_fit(live)):
+        yardsticks[f"live: {live.manifest.version}"] = validation.grade(live), on_test
+    yardsticks[test.trivial[0]] = validation.trivial[1], test.trivial[1]
+    yardsticks |= {
+        name: (None, each) for name, each in test.trials(Model.load(chosen.bundle)).items()
+    }
+    notes = [*split.notes, *{each.note for each in candidates if each.note}]
+    if chosen.bundle.manifest.simulated:
+        notes.append(
+            "It learnt from simulated signals, so these scores say nothing of a real room."
+        )
+    return Outcome(models, chosen, yardsticks, {part: split.people(part) for part in SHARES}, notes)
 
 
-def _judged(candidate: Candidate, validation: Examples, test: Examples) -> Judged:
+def _judged(candidate: Candidate, validation: Exam, test: Exam) -> Judged:
     model = Model.load(candidate.bundle)
-    on_validation, on_test = score(model, validation), score(model, test)
-    timed = validation.inputs[:_TIMED_EXAMPLES]
-    started = time.perf_counter()
-    model.runtime.run(timed)
-    latency_us = (time.perf_counter() - started) / len(timed) * 1e6
-    scores = {"validation_f1": on_validation.macro_f1, "test_f1": on_test.macro_f1}
-    manifest = msgspec.structs.replace(model.manifest, scores=scores)
-    bundle = replace(candidate.bundle, manifest=manifest)
+    on_validation, on_test = validation.grade(model), test.grade(model)
+    example = np.ones((1, *next(iter(model.manifest.inputs.values()))), np.float32)
+    latency_us = 1e6 * float(
+        np.median(timeit.repeat(lambda: model.runtime.run(example), number=1, repeat=20))
+    )
+    scores = {
+        f"validation {on_test.measure}": on_validation.headline,
+        f"test {on_test.measure}": on_test.headline,
+    }
+    bundle = replace(
+        candidate.bundle, manifest=msgspec.structs.replace(model.manifest, scores=scores)
+    )
     return Judged(bundle, candidate.history, on_validation, on_test, latency_us)

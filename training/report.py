@@ -31,7 +31,10 @@ def write_report(outcome: Outcome, path: Path) -> None:
 def _curves(history: dict[str, list[float]]) -> str:
     """Return accuracy and loss by epoch, as the address of an inline picture."""
     figure = Figure(figsize=(9, 2.8), layout="constrained")
-    for axes, measure in zip(figure.subplots(1, 2), ("accuracy", "loss"), strict=True):
+    measures = [name for name in ("accuracy", "loss") if name in history]
+    for axes, measure in zip(
+        figure.subplots(1, len(measures), squeeze=False)[0], measures, strict=True
+    ):
         for part, key in (("train", measure), ("validation", f"val_{measure}")):
             values = history.get(key, [])
             axes.plot(range(1, len(values) + 1), values, label=part)

@@ -4,6 +4,7 @@ import hashlib
 
 from msgspec import Struct
 
+from fitmotion.imu.labelled import Labelled
 from fitmotion.imu.library import fingerprint
 from fitmotion.store import Collection, Store
 from serving.bundle import STARTERS, read_manifest
@@ -16,7 +17,7 @@ class _Run(Struct, frozen=True):
 
 
 class Runs:
-    def __init__(self, store: Store, split: Split, seed: int) -> None:
+    def __init__(self, store: Store, split: Split[Labelled], seed: int) -> None:
         self._runs = Collection(store, "retrains", _Run)
         given = sorted(
             repr((part, item.who, item.labels, fingerprint(item.recording)))

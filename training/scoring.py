@@ -1,17 +1,59 @@
-"""Scoring a classifier on labelled examples. Nothing here needs a training library."""
+"""Scoring a model of any task. Nothing here needs a training library."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fitmotion.arrays import Bools, Floats, Ints
+from fitmotion.errors import InvalidInputError
 from serving.model import Model
+from training.clips import Clip, Content
 
 Names = NDArray[np.str_]
+
+
+class Grades(Protocol):
+    """What the report and promotion need of any task's scores."""
+
+    @property
+    def measure(self) -> str:
+        """What the `headline` is."""
+
+    @property
+    def headline(self) -> float: ...
+
+    @property
+    def merit(self) -> float:
+        """The headline, signed so that more is better."""
+
+    @property
+    def extras(self) -> dict[str, float]: ...
+
+    @property
+    def breakdowns(self) -> dict[str, dict[str, float]]: ...
+
+
+@dataclass(frozen=True)
+class Exam:
+    """One part of a split, ready to grade any model of its task.
+
+    `trivial` is a guess that needs no model, and `trials` grade a model in harder conditions.
+    """
+
+    grade: Callable[[Model], Grades]
+    trivial: tuple[str, Grades]
+    trials: Callable[[Model], dict[str, Grades]] = lambda _: {}
+
+    def grade_if_fit(self, model: Model | None) -> Grades | None:
+        """Grade a rival, unless there is none or it was made for another kind of input."""
+        try:
+            return self.grade(model) if model else None
+        except InvalidInputError:
+            return None
 
 
 @dataclass(frozen=True)
@@ -33,6 +75,7 @@ class Scores:
     labels: list[str]
     confusion: Ints
     accuracy_by_person: dict[str, float]
+    measure = "macro-F1"
 
     @classmethod
     def of(cls, examples: Examples, guesses: Names) -> Self:
@@ -60,6 +103,16 @@ class Scores:
     def accuracy(self) -> float:
         return float(np.trace(self.confusion) / self.confusion.sum())
 
+    headline = merit = macro_f1
+
+    @property
+    def extras(self) -> dict[str, float]:
+        return {"accuracy": self.accuracy}
+
+    @property
+    def breakdowns(self) -> dict[str, dict[str, float]]:
+        return {"F1 by class": self.f1_by_class, "Accuracy by person": self.accuracy_by_person}
+
 
 def top_labels(probabilities: Floats, labels: Sequence[str]) -> Names:
     return np.array([labels[best] for best in probabilities.argmax(axis=1)], str)
@@ -74,3 +127,25 @@ def baseline(known: Examples, examples: Examples) -> Scores:
     """Score always answering the class that is commonest in `known`."""
     ((commonest, _),) = Counter(known.labels.tolist()).most_common(1)
     return Scores.of(examples, np.full(len(examples.labels), commonest))
+
+
+def window_exam(known: Examples, examples: Examples) -> Exam:
+    trivial = "always the commonest", baseline(known, examples)
+    return Exam(lambda model: score(model, examples), trivial)
+
+
+def clip_exam(
+    known: Sequence[Clip[Content]],
+    clips: Sequence[Clip[Content]],
+    name: Callable[[Model, Content], str],
+) -> Exam:
+    """Grade one answer for each whole clip, which `name` gives."""
+    met, truth = (
+        Examples(np.empty(len(some)), *np.array([(clip.label, clip.who) for clip in some]).T)
+        for some in (known, clips)
+    )
+
+    def grade(model: Model) -> Scores:
+        return Scores.of(truth, np.array([name(model, clip.content) for clip in clips]))
+
+    return replace(window_exam(met, truth), grade=grade)

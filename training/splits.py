@@ -4,17 +4,30 @@ import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Generic, Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
 from fitmotion import store
 from fitmotion.errors import InvalidInputError
-from fitmotion.imu.labelled import Labelled
 
 Part = Literal["train", "validation", "test"]
 SHARES: dict[Part, float] = {"train": 0.6, "validation": 0.2, "test": 0.2}
 LEAST_PEOPLE = 5
+
+
+class Recorded(Protocol):
+    @property
+    def who(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def classes(self) -> list[str]: ...
+
+
+Item = TypeVar("Item", bound=Recorded)
 
 
 class _Places(Struct, frozen=True):
@@ -24,10 +37,10 @@ class _Places(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class Split:
+class Split(Generic[Item]):
     """`notes` say what limits the meaning of scores on this split."""
 
-    parts: dict[Part, list[Labelled]]
+    parts: dict[Part, list[Item]]
     by_person: bool
     notes: list[str]
 
@@ -35,19 +48,21 @@ class Split:
         return sorted({item.who for item in self.parts[part]})
 
 
-def split(items: Sequence[Labelled], kept: store.Store, met: Collection[str]) -> Split:
+def split(
+    items: Sequence[Item], kept: store.Store, met: Collection[str], task: str = "imu"
+) -> Split[Item]:
     """Divide the recordings. Where there is a choice, people whom a model has `met` go to train."""
     people = {item.who for item in items}
     by_person = len(people) >= LEAST_PEOPLE
 
-    def unit_of(item: Labelled) -> str:
-        unit = item.who if by_person else f"{item.who}/{item.labels[0].exercise}/{item.name}"
+    def unit_of(item: Item) -> str:
+        unit = item.who if by_person else f"{item.who}/{item.classes[0]}/{item.name}"
         return hashlib.sha256(unit.encode()).hexdigest()[:16]
 
     # Recordings are shared out class by class, so that each part gets some of each.
-    groups = defaultdict[str, list[Labelled]](list)
+    groups = defaultdict[str, list[Item]](list)
     for item in items:
-        groups["" if by_person else item.labels[0].exercise].append(item)
+        groups["" if by_person else item.classes[0]].append(item)
 
     def placed(places: _Places) -> _Places:
         parts = dict(places.parts)
@@ -55,19 +70,19 @@ def split(items: Sequence[Labelled], kept: store.Store, met: Collection[str]) ->
             _place(group, unit_of, parts, met if by_person else ())
         return _Places(parts)
 
-    places = store.Collection(kept, "splits", _Places).update("imu", placed, default=_Places).parts
+    places = store.Collection(kept, "splits", _Places).update(task, placed, default=_Places).parts
     parts = {part: [item for item in items if places[unit_of(item)] == part] for part in SHARES}
     if empty := [part for part in SHARES if not parts[part]]:
         raise InvalidInputError(
             f"there are no recordings for the {empty[0]} part; training needs at least three of "
-            "an exercise, and is best with five people or more: see `fitmotion data import --help`"
+            "an exercise, and is best with five people or more"
         )
     return Split(parts, by_person, _notes(parts, len(people), met))
 
 
 def _place(
-    items: Sequence[Labelled],
-    unit_of: Callable[[Labelled], str],
+    items: Sequence[Item],
+    unit_of: Callable[[Item], str],
     parts: dict[str, Part],
     met: Collection[str],
 ) -> None:
@@ -77,7 +92,7 @@ def _place(
     """
     classes = defaultdict[str, set[str]](set)
     for item in items:
-        classes[unit_of(item)] |= {label.exercise for label in item.labels}
+        classes[unit_of(item)] |= set(item.classes)
     known = {unit_of(item) for item in items if item.who in met}
     holders = Counter(name for names in classes.values() for name in names)
     sizes = Counter(parts[unit] for unit in classes if unit in parts)
@@ -96,7 +111,7 @@ def _place(
     parts.update(zip(new, sorted(places, key=list(SHARES).index), strict=True))
 
 
-def _notes(parts: dict[Part, list[Labelled]], people: int, met: Collection[str]) -> list[str]:
+def _notes(parts: dict[Part, list[Item]], people: int, met: Collection[str]) -> list[str]:
     notes = []
     if people < LEAST_PEOPLE:
         notes.append(
@@ -108,9 +123,7 @@ def _notes(parts: dict[Part, list[Labelled]], people: int, met: Collection[str])
             f"The starter or the live model was trained on {len(known)} of the validation and test "
             "people, so its scores, and those of any model that builds on it, are too high."
         )
-    train, _, test = (
-        {label.exercise for item in parts[part] for label in item.labels} for part in SHARES
-    )
+    train, _, test = ({name for item in parts[part] for name in item.classes} for part in SHARES)
     if untrained := test - train:
         notes.append(f"Nobody in the train part did: {', '.join(sorted(untrained))}.")
     if untested := train - test:

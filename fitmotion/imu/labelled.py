@@ -38,6 +38,10 @@ class Labelled:
         return f"{self.source}/{self.person}"
 
     @property
+    def classes(self) -> list[str]:
+        return [label.exercise for label in self.labels]
+
+    @property
     def rests(self) -> list[Label]:
         """The spans before, between and after the labels, as `none`."""
         labels = sorted(self.labels, key=lambda label: label.start_s)

@@ -81,6 +81,7 @@ class Movement:
     evidence: Evidence
     guide: str | None = None
     origin_s: float = 0.0
+    least_reps: int = _LEAST_REPS
 
     @property
     def end_s(self) -> float:
@@ -179,8 +180,8 @@ def _credible(movement: Movement, chain: Chain) -> bool:
     guide = movement.guide
     regularity = len(chain) * (_mean_likeness(chain) - _LEAST_MEAN_LIKENESS)
     if (
-        len(chain) < (_LEAST_REPS_WHEN_GUIDED if guide else _LEAST_REPS)
-        or regularity < _LEAST_REGULARITY
+        len(chain) < (_LEAST_REPS_WHEN_GUIDED if guide else movement.least_reps)
+        or regularity < _LEAST_REGULARITY * movement.least_reps / _LEAST_REPS
     ):
         return False
     doubt = min(regularity / _FULL_REGULARITY, 1)

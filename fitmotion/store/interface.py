@@ -51,3 +51,9 @@ class Store(Protocol):
 
     def ranks(self, collection: str, owner: str) -> list[float]:
         """Return the ranks of an owner's documents in ascending order, reading no bodies."""
+
+    def collections(self) -> list[str]:
+        """Name every collection that has a document, and perhaps some that have none."""
+
+    def page(self, collection: str, after: str, limit: int) -> list[Document]:
+        """Return the next documents in order of key, for going through all of a large collection."""

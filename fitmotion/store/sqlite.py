@@ -12,9 +12,8 @@ from fitmotion.store.interface import Document
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
 _BUSY_TIMEOUT_S = 10
-_SCHEMA = f"""
+_SCHEMA = """
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS documents (
         collection TEXT NOT NULL,
@@ -26,7 +25,6 @@ _SCHEMA = f"""
         PRIMARY KEY (collection, key)
     );
     CREATE INDEX IF NOT EXISTS by_owner ON documents (collection, owner, rank);
-    PRAGMA user_version = {FORMAT_VERSION};
     COMMIT;
 """
 _SELECT = "SELECT key, body, owner, rank, version FROM documents WHERE collection = ?"
@@ -94,6 +92,17 @@ class SqliteStore:
         with self._connection() as connection:
             return [rank for (rank,) in connection.execute(query, (collection, owner))]
 
+    def collections(self) -> list[str]:
+        with self._connection() as connection:
+            return [
+                name for (name,) in connection.execute("SELECT DISTINCT collection FROM documents")
+            ]
+
+    def page(self, collection: str, after: str, limit: int) -> list[Document]:
+        query = f"{_SELECT} AND key > ? ORDER BY key LIMIT ?"
+        with self._connection() as connection:
+            return [Document(*row) for row in connection.execute(query, (collection, after, limit))]
+
     def _write(self, statement: str, values: tuple[object, ...], *, durable: bool = True) -> bool:
         with self._connection() as connection:
             connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
@@ -113,15 +122,10 @@ class SqliteStore:
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         connection = sqlite3.connect(self._path, timeout=_BUSY_TIMEOUT_S, isolation_level=None)
-        (found,) = connection.execute("PRAGMA user_version").fetchone()
-        if found > FORMAT_VERSION:
-            connection.close()
-            raise UnavailableError(
-                f"the database has format {found} and this fitmotion reads up to "
-                f"{FORMAT_VERSION}; upgrade fitmotion"
-            )
         connection.execute("PRAGMA secure_delete = ON")
-        if found == 0:
+        if not connection.execute(
+            "SELECT name FROM sqlite_master WHERE name = 'by_owner'"
+        ).fetchall():
             self._path.chmod(0o600)
             connection.execute("PRAGMA journal_mode = WAL")
             connection.executescript(_SCHEMA)

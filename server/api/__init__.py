@@ -1,7 +1,6 @@
 """The JSON API."""
 
-from server.api import exercises, health, imu, me, sessions, workouts
+from server.api import exercises, health, imu, me, sessions, skeleton, video, wifi, workouts
 
-ROUTES = [
-    route for part in (health, sessions, me, exercises, imu, workouts) for route in part.route
-]
+_PARTS = health, sessions, me, exercises, imu, workouts, skeleton, wifi, video
+ROUTES = [route for part in _PARTS for route in part.route]

@@ -1,9 +1,11 @@
-"""Liveness and readiness, for whatever supervises the server."""
+"""Liveness, readiness and metrics, for whatever supervises the server."""
 
+from flask import Response
 from msgspec import Struct
 
-from server.api.routing import ANYONE, Routes
+from server.api.routing import ADMINS, ANYONE, Routes
 from server.context import services
+from server.observing import metrics_text
 from serving.imu import TASK
 
 route = Routes()
@@ -26,5 +28,11 @@ def liveness() -> Alive:
 
 @route("GET", "/readyz", ANYONE)
 def readiness() -> Ready:
-    """Say that the store answers and the live model loads."""
-    return Ready(services().registry.live(TASK).manifest.version)
+    """Say that the store and the live phone model both answer."""
+    return Ready(services().registry.answering(TASK).manifest.version)
+
+
+@route("GET", "/metrics", ADMINS, reply="text/plain")
+def get_metrics() -> Response:
+    """Give Prometheus the number and duration of requests, over all of this machine's workers."""
+    return Response(metrics_text(), content_type="text/plain; version=0.0.4; charset=utf-8")

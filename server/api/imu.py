@@ -11,14 +11,14 @@ from fitmotion.arrays import Floats
 from fitmotion.errors import InvalidInputError, TooLargeError
 from fitmotion.imu.plausibility import check_windows
 from fitmotion.imu.windows import CHANNELS, WINDOW
-from server.api.routing import SIGNED_IN, Routes, json_body
+from server.api.routing import BINARY, SIGNED_IN, Routes, json_body
 from server.context import services
+from server.services import Services
 from serving.imu import TASK, Prediction, predict
 
 route = Routes()
 
 MOST_WINDOWS = 1024
-_BINARY = "application/octet-stream"
 _WINDOW_BYTES = WINDOW * CHANNELS * 4
 
 Row = tuple[float, float, float, float, float, float]
@@ -41,18 +41,22 @@ class Predictions(Struct):
     "/api/v1/imu/predict",
     SIGNED_IN,
     largest_body_bytes=20_000_000,
-    raw_body={"application/json": Windows, _BINARY: bytes},
+    raw_body={"application/json": Windows, BINARY: bytes},
 )
 def predict_windows() -> Predictions:
     """Name the exercise in each 128x6 window, sent as JSON or as little-endian float32."""
-    windows = _from_binary(request.get_data()) if request.mimetype == _BINARY else _from_json()
+    return predictions(services(), request.mimetype, request.get_data())
+
+
+def predictions(product: Services, media_type: str, sent: bytes) -> Predictions:
+    windows = _from_binary(sent) if media_type.startswith(BINARY) else _from_json(sent)
     check_windows(windows)
-    model = services().registry.live(TASK)
+    model = product.registry.live(TASK)
     return Predictions(model.manifest.version, predict(model, windows))
 
 
-def _from_json() -> Floats:
-    numbers = chain.from_iterable(chain.from_iterable(json_body(Windows).windows))
+def _from_json(sent: bytes) -> Floats:
+    numbers = chain.from_iterable(chain.from_iterable(json_body(sent, Windows).windows))
     return np.fromiter(numbers, float).reshape(-1, WINDOW, CHANNELS)
 
 

@@ -88,6 +88,14 @@ def leave_class(user: User) -> Coach:
     return Coach(None)
 
 
+@route("DELETE", "/api/v1/me/adaptation", SIGNED_IN)
+def reset_adaptation(user: User) -> Done:
+    """Make recognition forget what it has learnt of you. Your corrections stay in your workouts."""
+    services().adaptation.reset(user.id)
+    services().streams.forget(user)
+    return Done()
+
+
 @route("GET", "/api/v1/me/export", SIGNED_IN, reply="application/zip")
 def export_account(user: User) -> Response:
     """Give all your data as a zip file."""

@@ -21,12 +21,14 @@ from server.services.accounts import Role
 View = TypeVar("View", bound=Callable[..., Any])
 Body = TypeVar("Body")
 
+BINARY = "application/octet-stream"
 ANYONE = None
 SIGNED_IN: frozenset[Role] = frozenset(get_args(Role))
 COACHES: frozenset[Role] = frozenset({"coach", "admin"})
+ADMINS: frozenset[Role] = frozenset({"admin"})
 _SMALL_BODY_BYTES = 64_000
 _NOT_FINITE = re.compile(rb"NaN|-?Infinity")
-_encode = msgspec.json.Encoder().encode
+encode = msgspec.json.Encoder().encode
 
 
 class Done(msgspec.Struct):
@@ -65,7 +67,7 @@ class Route:
         if "query" in self.types:
             arguments["query"] = converted("query", request.args.to_dict(), self.types["query"])
         if "body" in self.types:
-            arguments["body"] = json_body(self.types["body"])
+            arguments["body"] = json_body(request.get_data(), self.types["body"])
         reply = self.view(**arguments)
         return reply if isinstance(reply, Response) else json_reply(reply)
 
@@ -93,11 +95,10 @@ class Routes(list[Route]):
         return add
 
 
-def json_body(body_type: type[Body]) -> Body:
-    """Decode the request's JSON, where no body at all is an empty object."""
-    sent = request.get_data() or b"{}"
+def json_body(sent: bytes, body_type: type[Body]) -> Body:
+    """Decode a request's JSON, where no body at all is an empty object."""
     try:
-        return msgspec.json.decode(sent, type=body_type)
+        return msgspec.json.decode(sent or b"{}", type=body_type)
     except msgspec.ValidationError as error:
         raise InvalidInputError(f"body: {error}") from error
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -105,7 +106,7 @@ def json_body(body_type: type[Body]) -> Body:
 
 
 def json_reply(reply: object, status: HTTPStatus = HTTPStatus.OK) -> Response:
-    return Response(_encode(reply), status.value, content_type="application/json")
+    return Response(encode(reply), status.value, content_type="application/json")
 
 
 def _why_malformed(sent: bytes, body_type: type) -> str | None:

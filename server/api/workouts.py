@@ -12,8 +12,9 @@ from fitmotion.exercises import checked_guide
 from fitmotion.imu.batches import Batch
 from fitmotion.imu.labelled import Label
 from fitmotion.imu.units import Source
-from server.api.routing import SIGNED_IN, Done, Routes, json_reply
+from server.api.routing import SIGNED_IN, Done, Routes, json_body, json_reply
 from server.context import services
+from server.services import Services
 from server.services.accounts import User
 from server.services.results import Result, Workout
 from server.services.uploads import MOST_BATCHES, Receipt
@@ -63,10 +64,21 @@ def open_workout(user: User, uuid: UUID, body: Opening) -> Response:
     return json_reply(result, HTTPStatus.CREATED if created else HTTPStatus.OK)
 
 
-@route("PUT", "/api/v1/workouts/{uuid}/batches/{seq}", SIGNED_IN, largest_body_bytes=5_000_000)
-def put_batch(user: User, uuid: UUID, seq: Seq, body: Batch) -> Receipt:
+@route(
+    "PUT",
+    "/api/v1/workouts/{uuid}/batches/{seq}",
+    SIGNED_IN,
+    largest_body_bytes=5_000_000,
+    raw_body={"application/json": Batch},
+)
+def put_batch(user: User, uuid: UUID, seq: Seq) -> Receipt:
     """Store a batch, in any order and any number of times, and give the live count."""
-    return services().workouts.add_batch(_own(user, uuid), seq, request.get_data(), body)
+    return receipt(services(), user, str(uuid), seq, request.get_data())
+
+
+def receipt(product: Services, user: User, key: str, seq: int, sent: bytes) -> Receipt:
+    batch = json_body(sent, Batch)
+    return product.workouts.uploads.add(product.workouts.own(user, key), seq, sent, batch)
 
 
 @route("POST", "/api/v1/workouts/{uuid}/finish", SIGNED_IN)

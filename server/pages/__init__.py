@@ -2,10 +2,10 @@
 
 from flask import Flask
 
-from server.pages import account, athletes, library, plans, workouts
+from server.pages import account, athletes, library, plans, skeletons, workouts
 from server.pages.site import blueprint, prepare_templates
 
-__all__ = ["account", "athletes", "library", "plans", "register", "workouts"]
+__all__ = ["account", "athletes", "library", "plans", "register", "skeletons", "workouts"]
 
 
 def register(app: Flask) -> None:

@@ -89,6 +89,7 @@ def athlete_page(key: str) -> Page:
         athlete=athlete,
         weeks=weekly_totals(recent, _WEEKS_SHOWN, utc_offset_min()),
         results=results,
+        attempts=product.skeletons.attempts(athlete, _WORKOUTS_A_PAGE),
         more=len(results) == _WORKOUTS_A_PAGE,
         library=product.actions.library(coach()),
     )

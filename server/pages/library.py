@@ -3,7 +3,7 @@
 from flask import render_template, request
 from msgspec import Struct
 
-from fitmotion.errors import InvalidInputError
+from fitmotion.errors import naming
 from fitmotion.imu.read import parse_recording
 from fitmotion.imu.recording import Recording
 from fitmotion.imu.series import envelope
@@ -42,6 +42,7 @@ def action_page(slug: str) -> Page:
         action=product.actions.action(coach(), slug),
         owned=slug in product.actions.owned_by(coach()),
         lesson=lesson,
+        poses=product.skeletons.standards(coach()).get(slug),
         envelopes=[envelope(each.samples) for each in lesson.sets] if lesson else [],
         resembles=library.get(request.args.get("resembles", "")),
     )
@@ -82,7 +83,5 @@ def _known(slug: str) -> str:
 
 
 def _recording(name: str, content: bytes) -> Recording:
-    try:
-        return parse_recording(content)
-    except InvalidInputError as error:
-        raise InvalidInputError(f"{name}: {error}") from error
+    with naming(name):
+        return parse_recording(content, name, _LARGEST_LESSON_BYTES)

@@ -14,6 +14,7 @@ from werkzeug.wrappers import Response as AnyResponse
 
 from fitmotion.clock import clock
 from fitmotion.errors import FitmotionError, ForbiddenError, UnauthenticatedError
+from fitmotion.skeleton import playback
 from server import problems
 from server.api.routing import converted
 from server.callers import COOKIE
@@ -34,7 +35,7 @@ _VISITOR = "fitmotion_visitor"
 _OPEN = {"coach.static", "coach.sign_in_page", "coach.sign_in"}
 _SMALL_FORM_BYTES = 200_000
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; media-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _largest_bodies: dict[str, int] = {}
@@ -80,7 +81,7 @@ def prepare_templates(templates: Environment) -> None:
         True,
     )
     templates.globals |= {"_": words.translate, "language": words.language}
-    templates.globals |= {"csrf": _form_token, "charts": charts}
+    templates.globals |= {"csrf": _form_token, "charts": charts, "playback": playback}
     templates.filters |= {"clock": clock, "said": words.said}
 
 

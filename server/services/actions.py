@@ -16,6 +16,7 @@ from fitmotion.store import Collection, Store
 from server.services.accounts import User
 from server.services.classes import Classes
 from server.services.media import Demonstration, Media
+from server.services.skeletons import Skeletons
 from serving.imu import TASK
 from serving.lessons import Lessons
 from serving.registry import Registry
@@ -55,11 +56,17 @@ class _Own(Struct, frozen=True):
 
 class Actions:
     def __init__(
-        self, store: Store, registry: Registry, lessons: Lessons, classes: Classes
+        self,
+        store: Store,
+        registry: Registry,
+        lessons: Lessons,
+        classes: Classes,
+        skeletons: Skeletons,
     ) -> None:
         self._registry = registry
         self._lessons = lessons
         self._classes = classes
+        self._skeletons = skeletons
         self._own = Collection(store, "actions", _Own)
         self.media = Media(store)
 
@@ -88,6 +95,10 @@ class Actions:
             self._change(coach, slug, wording=Wording(name.strip()))
         return slug
 
+    def claim(self, coach: User, slug: str) -> None:
+        """Note that the coach has added something to this exercise, which `delete` can then remove."""
+        self._change(coach, slug)
+
     def describe(self, coach: User, slug: str, wording: Wording) -> None:
         if not (wording.name_en + wording.name_zh).strip():
             raise InvalidInputError("name: it is needed in at least one language")
@@ -114,6 +125,7 @@ class Actions:
             raise NotFoundError("you have added nothing to this exercise")
         if slug in self._lessons.of(coach.id):
             self._lessons.forget(coach.id, slug)
+        self._skeletons.delete_standard(coach, slug)
         self.media.delete(own.demonstration)
         self._own.delete(f"{coach.id}/{slug}")
 

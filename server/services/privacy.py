@@ -27,6 +27,8 @@ def export(services: Services, user: User) -> IO[bytes]:
         for number, item in enumerate(services.library.items(_who(user)), start=1):
             archive.writestr(f"imported/{number}.csv", plain_csv(item.recording))
             archive.writestr(f"imported/{number}.json", _readable(item.labels))
+        for name, content in services.skeletons.files(user):
+            archive.writestr(f"skeletons/{name}", content)
         if user.coaches:
             _export_teaching(services, user, archive)
     file.seek(0)
@@ -40,6 +42,9 @@ def erase(services: Services, user: User) -> None:
         services.workouts.delete(workout)
     for slug in services.actions.owned_by(user):
         services.actions.delete(user, slug)
+    services.adaptation.reset(user.id)
+    services.streams.forget(user)
+    services.skeletons.erase(user)
     services.lessons.forget_all(user.id)
     services.plans.delete_all(user)
     services.classes.leave(user)

@@ -42,24 +42,15 @@ class Uploads:
         # A cursor lost in a power cut is rebuilt from the batches, so it need not wait for disk.
         self._cursors = Collection(store, "cursors", Cursor, durable=False)
 
-    def add(self, workout: str, seq: int, sent: bytes, batch: Batch) -> None:
+    def add(self, workout: Workout, seq: int, sent: bytes, batch: Batch) -> Receipt:
         """Store `sent`, the JSON that `batch` was decoded from. A repeat changes nothing."""
-        stored = self._store.insert(_BATCHES, Document(f"{workout}/{seq}", sent, workout, seq))
-        if not stored and self._batch(workout, seq) != batch:
+        document = Document(f"{workout.id}/{seq}", sent, workout.id, seq)
+        if not self._store.insert(_BATCHES, document) and self._batch(workout.id, seq) != batch:
             raise ConflictError(f"batch {seq} is already stored, with other content")
-
-    def catch_up(self, workout: Workout) -> Receipt:
-        """Move the cursor over every batch that follows on from it."""
-        guide = workout.exercise
-        model = None if guide and is_timed(guide) else self._model(workout)
-
-        def advanced(cursor: Cursor) -> Cursor:
-            while batch := self._batch(workout.id, cursor.next_seq):
-                cursor = follow(cursor, *batch.rows(workout.source), model, guide)
-            return replace(cursor, heard_at=time.time())
-
-        cursor = self._cursors.update(workout.id, advanced, default=Cursor)
-        return Receipt(cursor.next_seq - 1, cursor.live if model else None)
+        try:
+            return self._caught_up(workout, {seq: batch}, self._model(workout))
+        except UnavailableError:
+            return self._caught_up(workout, {seq: batch}, None)
 
     def cursor(self, workout: str) -> Cursor | None:
         return self._cursors.get(workout)
@@ -82,8 +73,23 @@ class Uploads:
         document = self._store.get(_BATCHES, f"{workout}/{seq}")
         return None if document is None else _decode_batch(document.body)
 
+    def _caught_up(
+        self, workout: Workout, at_hand: dict[int, Batch], model: Model | None
+    ) -> Receipt:
+        """Move the cursor over every batch that follows on from it."""
+
+        def advanced(cursor: Cursor) -> Cursor:
+            while batch := at_hand.get(cursor.next_seq) or self._batch(workout.id, cursor.next_seq):
+                cursor = follow(cursor, *batch.rows(workout.source), model, workout.exercise)
+            return replace(cursor, heard_at=time.time())
+
+        cursor = self._cursors.update(workout.id, advanced, default=Cursor)
+        return Receipt(cursor.next_seq - 1, cursor.live if model else None)
+
     def _model(self, workout: Workout) -> Model | None:
-        try:
-            return self._repertoire_of(workout.athlete).model_for(workout.exercise)
-        except UnavailableError:
-            return None
+        guide = workout.exercise
+        return (
+            None
+            if guide and is_timed(guide)
+            else self._repertoire_of(workout.athlete).model_for(guide)
+        )

@@ -7,7 +7,6 @@ from itertools import islice, takewhile
 from msgspec.structs import asdict, replace
 
 from fitmotion.errors import ConflictError, InvalidInputError, NotFoundError
-from fitmotion.imu.batches import Batch
 from fitmotion.imu.labelled import GYM, Label, Labelled, person_key
 from fitmotion.imu.recording import Recording
 from fitmotion.imu.windows import window_starts
@@ -15,8 +14,9 @@ from fitmotion.store import Collection, Store
 from server.services.accounts import User
 from server.services.corrections import checked_correction, with_correction
 from server.services.endings import Ending
+from server.services.habits import Adaptation
 from server.services.results import Result, Workout, blank_result
-from server.services.uploads import Receipt, Uploads
+from server.services.uploads import Uploads
 from serving.imu import Repertoire, analyze
 
 _MOST_MISSING_LISTED = 1000
@@ -25,9 +25,12 @@ _MOST_MISSING_LISTED = 1000
 class Workouts:
     """Whoever holds a `Workout` may act on it, and `own` is where one is had."""
 
-    def __init__(self, store: Store, repertoire_of: Callable[[str], Repertoire]) -> None:
+    def __init__(
+        self, store: Store, repertoire_of: Callable[[str], Repertoire], adaptation: Adaptation
+    ) -> None:
         """`repertoire_of` gives what an athlete, by id, is judged by."""
         self._repertoire_of = repertoire_of
+        self._adaptation = adaptation
         self.uploads = Uploads(store, repertoire_of)
         self._workouts = Collection(store, "workouts", Workout)
         # Apart from the workout, which every batch reads and which must therefore stay small.
@@ -59,10 +62,6 @@ class Workouts:
         if (stored.source, stored.exercise) != (workout.source, workout.exercise):
             raise ConflictError("this workout is already open, with another source or exercise")
         return self.result(stored), False
-
-    def add_batch(self, workout: Workout, seq: int, sent: bytes, batch: Batch) -> Receipt:
-        self.uploads.add(workout.id, seq, sent, batch)
-        return self.uploads.catch_up(workout)
 
     def finish(self, workout: Workout, batches: int | None) -> Result:
         """Analyse the whole workout. Without `batches`, take whatever has arrived."""
@@ -97,10 +96,12 @@ class Workouts:
         if not result.finished or result.error:
             raise ConflictError("only a workout that was finished and analysed can be corrected")
         label = checked_correction(label, result)
-        return self._endings.update(
+        ending = self._endings.update(
             workout.id,
             lambda ending: replace(ending, corrections=with_correction(ending.corrections, label)),
-        ).result
+        )
+        self._adaptation.note(workout, self.recording(workout), ending.corrections)
+        return ending.result
 
     def comment(self, workout: Workout, text: str) -> None:
         if not self.result(workout).finished:
@@ -109,6 +110,7 @@ class Workouts:
 
     def delete(self, workout: Workout) -> None:
         # The workout's own record goes last, so that an interrupted deletion can be repeated.
+        self._adaptation.forget(workout)
         self.uploads.delete(workout.id)
         self._endings.delete(workout.id)
         self._workouts.delete(workout.id)

@@ -5,6 +5,7 @@ import io
 import pytest
 
 from fitmotion.exercises.catalogue import Step
+from tests.bodies import as_json, squats
 from tests.coaches import Visitor
 
 ROLES = ("anonymous", "stranger", "athlete", "other coach", "admin", "coach")
@@ -12,6 +13,7 @@ ANYONE = set(ROLES)
 SIGNED_IN = ANYONE - {"anonymous"}
 COACHES = {"other coach", "admin", "coach"}
 WHO_GETS_IN = {
+    "get_metrics": {"admin"},
     **dict.fromkeys(
         """liveness readiness openapi sign_in get_figure get_demonstration webapp.front_door
         webapp.app_file coach.static coach.sign_in_page coach.sign_in""".split(),
@@ -20,7 +22,7 @@ WHO_GETS_IN = {
     **dict.fromkeys(
         """sign_out add_device get_account set_choices get_weeks export_account delete_account
         get_coach join_class leave_class get_catalogue get_sample predict_windows
-        list_workouts""".split(),
+        list_workouts reset_adaptation predict_skeleton estimate_pose predict_intent""".split(),
         SIGNED_IN,
     ),
     **dict.fromkeys(
@@ -31,14 +33,15 @@ WHO_GETS_IN = {
     **dict.fromkeys(
         """teach_exercise coach.class_page coach.open_class coach.close_class coach.live_board
         coach.plans_page coach.give_plan coach.library_page coach.add_action coach.account_page
-        coach.change_password coach.sign_out""".split(),
+        coach.change_password coach.sign_out coach.wifi_page coach.play_capture""".split(),
         COACHES,
     ),
     **dict.fromkeys(
         """delete_exercise coach.class_qr_code coach.athlete_page coach.athlete_csv
         coach.remove_athlete coach.workout_page coach.workout_csv coach.comment coach.correct
         coach.finish coach.delete_plan coach.action_page coach.describe_action
-        coach.demonstrate_action coach.teach_action coach.delete_action""".split(),
+        coach.demonstrate_action coach.teach_action coach.delete_action
+        coach.set_skeleton_standard coach.add_attempt coach.attempt_page coach.delete_attempt""".split(),
         {"coach"},
     ),
 }
@@ -65,6 +68,7 @@ def visit(app, services, athlete, coach, person, batches):
         "key": athlete.user.id,
         "slug": slug,
         "seq": 0,
+        "attempt": services.skeletons.add_attempt(athlete.user, [as_json(squats(2))], None).id,
         "filename": "coach.css",
     }
     special = {

@@ -1,15 +1,22 @@
 """What every store must do."""
 
-import sqlite3
+import io
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 from msgspec import Struct
 
 from fitmotion.errors import UnavailableError
 from fitmotion.settings import Settings
-from fitmotion.store import Collection, Document
+from fitmotion.store import Collection, Document, migrations
+from fitmotion.store.blobs import Blobs
+
+
+@pytest.fixture(params=["sqlite", "mongo"])
+def store(request, home):
+    return Settings(
+        home, request.getfixturevalue("mongo_url") if request.param == "mongo" else ""
+    ).open_store()
 
 
 def test_the_first_insert_wins(store):
@@ -57,14 +64,37 @@ def test_no_update_is_lost_between_threads(store):
     assert counters.get("key") == Counter(100)
 
 
-def test_only_its_owner_can_read_the_database(store, home):
-    store.insert("a", Document("key", b""))
+def test_everything_can_be_gone_through(store):
+    for key in "bca":
+        store.insert("letters", Document(key, b""))
+    assert "letters" in store.collections()
+    assert [[each.key for each in store.page("letters", after, 2)] for after in ("", "b")] == [
+        ["a", "b"],
+        ["c"],
+    ]
+
+
+def test_a_file_of_many_chunks_is_read_whole_or_in_part(store):
+    blobs, content = Blobs(store, "files"), bytes(range(251)) * 10_000
+    blobs.write("a", io.BytesIO(content))
+    (file := blobs.open("a")).seek(1_048_000)
+    assert (blobs.read("a"), file.read(2000)) == (content, content[1_048_000:1_050_000])
+    blobs.delete("a")
+    assert blobs.read("a") == b""
+
+
+def test_only_its_owner_can_read_the_database(home):
+    Settings(home).open_store().insert("a", Document("key", b""))
     assert {path.stat().st_mode & 0o077 for path in [home, *home.iterdir()]} == {0}
 
 
-def test_a_newer_format_is_refused(store, home):
-    store.get("a", "key")
-    with closing(sqlite3.connect(Settings(home).database_path)) as connection:
-        connection.execute("PRAGMA user_version = 999")
+def test_an_older_format_is_migrated_once_and_a_newer_is_refused(store, monkeypatch):
+    migrations.migrate(store)
+    runs = []
+    with monkeypatch.context() as later:
+        later.setattr(migrations, "STEPS", [runs.append])
+        migrations.migrate(store)
+        migrations.migrate(store)
+    assert runs == [store]
     with pytest.raises(UnavailableError, match="upgrade fitmotion"):
-        Settings(home).open_store().get("a", "key")
+        migrations.migrate(store)

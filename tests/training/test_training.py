@@ -28,6 +28,7 @@ from tests.gym import gym, move
 from tests.motion import counts, rotation
 from training.promotion import promote
 from training.scoring import score
+from training.tasks import exam_of
 from training.windows import windows_of
 
 pytest.importorskip("tensorflow", reason="needs the train extra")
@@ -151,7 +152,7 @@ def test_a_model_that_gains_overall_but_loses_an_exercise_is_refused(versions, s
         gym(1)[0], recording=sample.between(0, 40), labels=(Label("lateral-raise", 0, 40),)
     )
     with pytest.raises(ConflictError, match="loses lateral-raise"):
-        promote(registry, "imu", "x", windows_of([*gym(1), raises]))
+        promote(registry, "imu", "x", exam_of("imu", gym(1), [*gym(1), raises]))
 
 
 @pytest.mark.parametrize("resealed", [False, True])

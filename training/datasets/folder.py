@@ -1,4 +1,4 @@
-"""A folder of `person/exercise/*.csv`, read and written."""
+"""A folder of `person/exercise/RECORDING`, read and written. A recording is whatever `analyze` takes."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from fitmotion.errors import InvalidInputError
 from fitmotion.exercises import checked_slug
+from fitmotion.files import is_clutter
 from fitmotion.imu.labelled import GYM, Label, Labelled, person_key
-from fitmotion.imu.read import plain_csv, read_recording
+from fitmotion.imu.read import SUFFIXES, plain_csv, read_recording
 
 INDEX = "index.json"
 _MIXED = "workouts"
@@ -28,9 +29,12 @@ class Indexed(Struct):
 def read_folder(folder: Path) -> Iterator[Labelled | InvalidInputError]:
     """Yield each file's recording, or the reason why it cannot be used."""
     index = _read_index(folder / INDEX)
-    files = (path.relative_to(folder) for path in sorted(folder.rglob("*.[cC][sS][vV]")))
-    for file in files:
-        if any(part.startswith((".", "__MACOSX")) for part in file.parts):
+    strays = (
+        path for pattern in ("*.[cC][sS][vV]", "*/*.[cC][sS][vV]") for path in folder.glob(pattern)
+    )
+    for file in (path.relative_to(folder) for path in sorted({*folder.glob("*/*/*"), *strays})):
+        readable = (folder / file).is_dir() or file.suffix.lower() in SUFFIXES
+        if not readable or any(map(is_clutter, file.parts)):
             continue
         try:
             yield _read_file(folder, file, index.get(file.as_posix()))

@@ -9,9 +9,9 @@ import msgspec
 from fitmotion.errors import InvalidInputError
 from fitmotion.exercises import NONE
 from fitmotion.imu.labelled import Labelled
+from fitmotion.imu.wechat import WeChatLayout, read_wechat
 from training.datasets.folder import read_folder
 from training.datasets.public import OTHER_PREFIX, read_public
-from training.datasets.wechat import WeChatLayout, read_wechat
 
 _TELLTALES = {
     "wechat-hiit": "*/activity[1-4].json",
@@ -28,8 +28,8 @@ def read_path(
 ) -> Iterator[Labelled | InvalidInputError]:
     """Yield each recording in a WeChat export, a public set or a folder, or why it is unusable."""
     if path.is_file():
-        if path.suffix.lower() == ".csv":
-            raise InvalidInputError(f"{path}: import the folder that holds person/exercise/*.csv")
+        if path.suffix.lower() in (".csv", ".zip"):
+            raise InvalidInputError(f"{path}: put it at FOLDER/person/exercise/, and import FOLDER")
         return read_wechat(path, wechat)
     source = next((name for name, sign in _TELLTALES.items() if any(path.glob(sign))), None)
     if source == "spar" and not trust_pickle:

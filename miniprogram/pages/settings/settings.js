@@ -45,6 +45,10 @@ Page({
     if (reply) this.setData({ code: reply.code });
   },
 
+  async onReset() {
+    if (await confirm(t.settings.resetQuestion, t.settings.forget)) attempt(request('DELETE', '/me/adaptation'));
+  },
+
   onExport() {
     const asked = question(t.settings.exportQuestion, t.settings.send);
     attempt(saveFile(address('/me/export'), signedHeaders(), 'fitmotion.zip', asked));

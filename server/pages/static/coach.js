@@ -11,6 +11,7 @@ for (const time of document.querySelectorAll('time[data-unix]')) {
 // Forms are sent from here so that a refusal shows beside them, with all that was typed still there.
 document.addEventListener('submit', async (event) => {
   const { target: form, submitter: button } = event;
+  if (form.matches('.whole-page')) return;
   event.preventDefault();
   if (form.dataset.ask && !confirm(form.dataset.ask)) return;
   button.disabled = true;
@@ -35,3 +36,12 @@ async function refreshBoard() {
 }
 
 if (document.getElementById('board')) setTimeout(refreshBoard, REFRESH_MS);
+
+for (const player of document.querySelectorAll('.player')) {
+  const stage = player.previousElementSibling;
+  player.querySelector('button').onclick = () => (stage.animationsPaused() ? stage.unpauseAnimations() : stage.pauseAnimations());
+  player.querySelector('input').oninput = ({ target }) => {
+    stage.pauseAnimations();
+    stage.setCurrentTime(target.value * stage.dataset.seconds);
+  };
+}

@@ -1,9 +1,13 @@
 """A WeChat cloud-database export: JSON Lines, with one set to a line and one list to an axis."""
 
+import io
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 import numpy as np
@@ -11,15 +15,20 @@ import numpy as np
 from fitmotion.arrays import Floats
 from fitmotion.errors import InvalidInputError
 from fitmotion.exercises import checked_slug
+from fitmotion.files import check_size, decode_json, opened
 from fitmotion.imu.labelled import GYM, Labelled, person_key
 from fitmotion.imu.recording import NO_STREAM, Recording, Stream
 from fitmotion.imu.units import SCALES, Source
 
-DEFAULT_FIELDS = {
+LARGEST_RECORD_BYTES = 100_000_000
+_USUAL_NAMES = {
     "person": "_openid", "exercise": "exercise", "reps": "reps",
-    "time_ms": "time_ms", "ax": "ax", "ay": "ay", "az": "az",
-    "gyro_time_ms": "gyro_time_ms", "gx": "gx", "gy": "gy", "gz": "gz",
+    "time_ms": "time_ms|times?s?|timestamps?", "gyro_time_ms": "gyro_time_ms",
+    **{f"a{axis}": f"a(cc)?_?{axis}s?" for axis in "xyz"},
+    **{f"g{axis}": f"g(yro?|ry)?_?{axis}s?" for axis in "xyz"},
 }  # fmt: skip
+"""What each of our fields is taken from, in any letter case, unless `--map` says otherwise."""
+_MOST_BLANKS = 100
 _ACCELEROMETER, _GYROSCOPE = ("ax", "ay", "az"), ("gx", "gy", "gz")
 
 
@@ -40,24 +49,56 @@ class WeChatLayout:
     units: Source = "wechat-ios"
 
     def __post_init__(self) -> None:
-        if unknown := self.fields.keys() - DEFAULT_FIELDS.keys():
+        if unknown := self.fields.keys() - _USUAL_NAMES.keys():
             raise InvalidInputError(
-                f"--map: {min(unknown)} is not one of {', '.join(DEFAULT_FIELDS)}"
+                f"--map: {min(unknown)} is not one of {', '.join(_USUAL_NAMES)}"
             )
 
 
 def read_wechat(path: Path, layout: WeChatLayout) -> Iterator[Labelled | InvalidInputError]:
-    """Yield each line's recording, or the reason why it cannot be used."""
-    with path.open("rb") as lines:
-        for number, line in enumerate(lines, start=1):
+    """Yield each record's recording, or the reason why it cannot be used."""
+    with opened(path, 20 * LARGEST_RECORD_BYTES) as file:
+        for number, text in enumerate(_texts(file), start=1):
             try:
-                if text := line.decode("utf-8-sig").strip():
-                    record = _Record(msgspec.json.decode(text, type=dict[str, Any]), layout)
-                    yield record.labelled(f"{path.stem}-{number}")
-            except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-                yield InvalidInputError(f"{path}, line {number}: needs one JSON record; {error}")
+                for values in _records(text):
+                    yield _Record(values, layout).labelled(f"{path.stem}-{number}")
             except InvalidInputError as error:
                 yield InvalidInputError(f"{path}, line {number}: {error}")
+
+
+def lone_recording(content: bytes) -> Recording:
+    records = list(
+        islice((each for text in _texts(io.BytesIO(content)) for each in _records(text)), 2)
+    )
+    if len(records) != 1:
+        raise InvalidInputError("needs one WeChat record; for several, use `fitmotion data import`")
+    return _Record(records[0], WeChatLayout()).recording()
+
+
+def _texts(file: IO[bytes]) -> Iterator[bytes]:
+    """Yield each line, or all at once if the file is one value that was laid out over many."""
+    first = b""
+    while (
+        len(first) < _MOST_BLANKS
+        and not first.strip(b"\xef\xbb\xbf \t\r\n")
+        and (line := file.readline(LARGEST_RECORD_BYTES + 1))
+    ):
+        first += line
+    yield (
+        first
+        if first.rstrip().endswith(b"}") and b"[" not in first[:4]
+        else first + file.read(LARGEST_RECORD_BYTES + 1)
+    )
+    yield from iter(partial(file.readline, LARGEST_RECORD_BYTES + 1), b"")
+
+
+def _records(text: bytes) -> list[dict[str, Any]]:
+    check_size(len(text), LARGEST_RECORD_BYTES)
+    found: Any = decode_json(text, Any) if text.strip() else []  # type: ignore[arg-type]
+    records = found if isinstance(found, list) else [found]
+    if not all(isinstance(each, dict) for each in records):
+        raise InvalidInputError("needs JSON records, each with a list for every axis")
+    return records
 
 
 @dataclass(frozen=True)
@@ -75,9 +116,9 @@ class _Record:
             )
         slug = checked_slug(layout.renames.get(exercise, exercise))
         reps = self._optional("reps", int)
-        return Labelled.whole(GYM, person_key(person), name, self._recording(), slug, reps)
+        return Labelled.whole(GYM, person_key(person), name, self.recording(), slug, reps)
 
-    def _recording(self) -> Recording:
+    def recording(self) -> Recording:
         scale = SCALES[self.layout.units]
         moved = self._axes(_ACCELEROMETER) * scale.accelerometer
         if self.layout.rate_hz:
@@ -123,7 +164,10 @@ class _Record:
             raise InvalidInputError(f"{self._field(key)}: {error}") from error
 
     def _field(self, key: str) -> str:
-        return self.layout.fields.get(key, DEFAULT_FIELDS[key])
+        usual = (
+            name for name in self.values if re.fullmatch(_USUAL_NAMES[key], name, re.IGNORECASE)
+        )
+        return self.layout.fields.get(key) or next(usual, key)
 
 
 def _stream(sensor: str, time_s: Floats, xyz: Floats) -> Stream:

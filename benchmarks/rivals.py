@@ -1,0 +1,80 @@
+"""The stacks that ours is measured against, written plainly, with the same model and no sign-in."""
+
+import json
+import os
+from typing import Any
+
+import numpy as np
+
+from serving.bundle import LITERT, SAVED_MODEL, STARTERS, read_manifest
+
+_STARTER = STARTERS / "imu"
+_LABELS = read_manifest(_STARTER).labels
+
+
+def _named(shares: Any) -> dict[str, Any]:
+    return {
+        "predictions": [
+            {"exercise": _LABELS[row.argmax()], "confidence": float(row.max())} for row in shares
+        ]
+    }
+
+
+def paper() -> Any:
+    """Flask, `json` and the SavedModel, which stands in for TensorFlow Serving and saves its hop."""
+    import flask
+    import pymongo
+    import tensorflow as tf
+
+    tf.config.threading.set_intra_op_parallelism_threads(1)
+    tf.config.threading.set_inter_op_parallelism_threads(1)
+    app, loaded = flask.Flask(__name__), tf.saved_model.load(_STARTER / SAVED_MODEL)
+    client = pymongo.MongoClient[Any](
+        os.environ["FITMOTION_DATABASE_URL"], w="majority", journal=True
+    )
+
+    def answer(windows: Any) -> Any:
+        outputs = loaded.signatures["serving_default"](tf.constant(np.array(windows, np.float32)))
+        return flask.jsonify(_named(outputs["probabilities"].numpy()))
+
+    @app.post("/api/v1/imu/predict")
+    def predict() -> Any:
+        return answer(json.loads(flask.request.data)["windows"])
+
+    @app.put("/api/v1/workouts/<workout>/batches/<int:seq>")
+    def upload(workout: str, seq: int) -> Any:
+        """It stores the second and names one window made from it. It does not count."""
+        batch = json.loads(flask.request.data)
+        client.paper.batches.insert_one({"workout": workout, "seq": seq, **batch})
+        rows = np.array(batch["accelerometer"])[:, 1:]
+        return answer([np.resize(np.hstack([rows, rows]), (128, 6))])
+
+    app.add_url_rule("/healthz", "health", dict)
+    return app
+
+
+def modern() -> Any:
+    """FastAPI, pydantic and LiteRT."""
+    import fastapi
+    import pydantic
+
+    from serving.litert import LiteRtRuntime
+
+    app, runtime = fastapi.FastAPI(), LiteRtRuntime((_STARTER / LITERT).read_bytes())
+
+    class Windows(pydantic.BaseModel):  # type: ignore[misc]
+        windows: list[list[list[float]]]
+
+    async def predict(body: Windows) -> dict[str, Any]:
+        return _named(runtime.run(np.array(body.windows, np.float32))["probabilities"])
+
+    app.post("/api/v1/imu/predict")(predict)
+    app.get("/healthz")(lambda: {})
+    return app
+
+
+def __getattr__(name: str) -> Any:
+    """Lets uWSGI load `benchmarks.rivals:paper_app`."""
+    if name != "paper_app":
+        raise AttributeError(name)
+    return paper()

@@ -1,0 +1,141 @@
+"""The ST-LSTM on unseen people. The first run trains for half an hour, into FITMOTION_DATASETS/cache."""
+
+import os
+import statistics
+import tempfile
+import timeit
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import tensorflow as tf
+
+from benchmarks.cell_by_cell import cell_by_cell
+from benchmarks.folds import cached, check_strangers
+from benchmarks.local_server import new_token, over_http, running_server
+from benchmarks.output import Figures, benchmark
+from benchmarks.prmd import RECIPE, clips_of, mediapipe_scores, mediapipe_squat, prmd_scores
+from benchmarks.whole_sets import share
+from fitmotion.skeleton.skeleton import Skeleton
+from serving.model import Model
+from serving.skeleton import name_of
+from training.clips import Clip
+from training.networks.st_lstm import CHAIN, TREE, StLstm, by_diagonals
+from training.skeleton.trainer import Recipe, fit_skeletons
+
+_SEEDS = (0, 1, 2)
+_BEST = Recipe(steps=800, any_tracker=False)
+_COMPARED = {
+    "chain": replace(_BEST, order=CHAIN, trust=False),
+    "tree": replace(_BEST, trust=False),
+    "tree_trust": _BEST,
+}
+_SBU_FOLDS = (
+    "s01s02 s03s04 s05s02 s06s04", "s02s03 s02s07 s03s05 s05s03", "s01s03 s01s07 s07s01 s07s03",
+    "s02s01 s02s06 s03s02 s03s06", "s04s02 s04s03 s04s06 s06s02 s06s03",
+)  # fmt: skip
+_NOISE_TRUNKS = 0.6
+"""About 30 cm, as in the paper. Here it moves one joint, chosen afresh, in every frame."""
+
+Clips = list[Clip[Skeleton]]
+
+
+@benchmark
+def main() -> Figures:
+    return utkinect() | sbu() | prmd_scores() | mediapipe_scores() | step_speed() | latency()
+
+
+def utkinect() -> Figures:
+    train, test = (
+        [clip for clip in clips_of("utkinect") if int(clip.person) % 2 == odd] for odd in (1, 0)
+    )
+    figures = {"utkinect_chance": 0.1}
+    for name, recipe in _COMPARED.items():
+        models = [_trained(f"utkinect-{name}", train, test, recipe, seed) for seed in _SEEDS]
+        for suffix, clips in (("", test), ("_noisy", _noisy(test))):
+            figures[f"utkinect_{name}{suffix}"] = statistics.fmean(
+                _accuracy(each, clips) for each in models
+            )
+    gain = figures["utkinect_tree_trust_noisy"] - figures["utkinect_tree_noisy"]
+    return figures | {"utkinect": figures["utkinect_tree_trust"], "trust_gain_when_noisy": gain}
+
+
+def sbu() -> Figures:
+    scores = []
+    for number, pairs in enumerate(_SBU_FOLDS):
+        train, test = (
+            [clip for clip in clips_of("sbu") if (clip.person in pairs) == held]
+            for held in (False, True)
+        )
+        scores.append(_accuracy(_trained(f"sbu-{number}", train, test, _BEST, 0), test))
+    return {
+        "sbu": statistics.fmean(scores),
+        "sbu_untouched": statistics.fmean(scores[1:]),
+        "sbu_chance": 1 / 8,
+    }
+
+
+def step_speed() -> Figures:
+    """One sample's gradients at the paper's size (20 frames, 31 joint steps, two layers of 128), and a batch's."""
+    network, figures = StLstm(3, 10, 128, TREE, True, 0.0), Figures()
+
+    def gradients(windows: tf.Tensor, sweep: Callable[..., tf.Tensor]) -> list[tf.Tensor]:
+        with tf.GradientTape() as tape:
+            loss = tf.reduce_mean(network(windows, sweep=sweep) ** 2)
+        return list(tape.gradient(loss, network.trainable_variables))
+
+    for batch in (4, 32):
+        windows = tf.random.normal((batch, 20, 16, 3))
+        for name, sweep in (("diagonals", by_diagonals), ("cell_by_cell", cell_by_cell)):
+            for way, compiled in (("", False), ("_xla", True)):
+                step = partial(
+                    tf.function(partial(gradients, sweep=sweep), jit_compile=compiled), windows
+                )
+                figures[f"step_of_{batch}_{name}{way}_ms"] = 1000 * min(
+                    timeit.repeat(step, number=1, repeat=5)
+                )
+    return figures
+
+
+def latency() -> Figures:
+    """The seven-second MediaPipe clip, through a real server."""
+    clip = mediapipe_squat("world")
+    with tempfile.TemporaryDirectory() as scratch:
+        os.environ["FITMOTION_HOME"] = scratch
+        with running_server() as (_, port):
+            send = partial(over_http, port, new_token(), "POST", "/api/v1/skeleton/predict", clip)
+            assert send()[0] == 200
+            return {
+                "clip_over_http_ms": 1000
+                * statistics.median(timeit.repeat(send, number=1, repeat=20))
+            }
+
+
+def _trained(name: str, train: Clips, test: Clips, recipe: Recipe, seed: int) -> Model:
+    bundle = cached(
+        f"{name}-{recipe.steps}-{seed}",
+        RECIPE,
+        lambda: fit_skeletons(train, recipe, seed).exported(),
+    )
+    check_strangers(bundle.manifest, {clip.who for clip in test})
+    return Model.load(bundle)
+
+
+def _accuracy(model: Model, clips: Clips) -> float:
+    return share(name_of(model, clip.content) == clip.label for clip in clips)
+
+
+def _noisy(clips: Clips) -> Clips:
+    random, noisy = np.random.default_rng(0), []
+    for clip in clips:
+        points = clip.content.points.copy()
+        shifts = random.normal(size=(len(points), 3))
+        shifts *= _NOISE_TRUNKS / np.linalg.norm(shifts, axis=1, keepdims=True)
+        points[np.arange(len(points)), 0, random.integers(16, size=len(points))] += shifts
+        noisy.append(replace(clip, content=Skeleton(points, clip.content.seen)))
+    return noisy
+
+
+if __name__ == "__main__":
+    main()

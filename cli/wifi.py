@@ -1,0 +1,68 @@
+"""`fitmotion wifi`."""
+
+from pathlib import Path
+
+import click
+
+from cli.common import unused_name
+from fitmotion.errors import naming
+from fitmotion.exercises import checked_slug
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.group()
+def wifi() -> None:
+    """Look at Wi-Fi captures, and make training data of them. This needs the `wifi` extra."""
+
+
+@wifi.command()
+@click.argument("file", type=_FILE)
+def inspect(file: Path) -> None:
+    """Report a capture's antennas, rate and loss, and draw its amplitudes in NAME.png."""
+    from cli.plot import save_heat_map
+    from fitmotion.wifi.read import read_capture
+
+    with naming(click.format_filename(file)):
+        capture = read_capture(file)
+    packets, receivers, transmitters, subcarriers = capture.amplitude_db.shape
+    click.echo(
+        f"{packets} packets over {capture.duration_s:.2f} s{', SIMULATED' * capture.simulated}"
+    )
+    click.echo(f"{receivers} x {transmitters} antennas, {subcarriers} subcarriers")
+    click.echo(
+        f"sent at {capture.rate_hz:.0f} Hz, with {capture.lost_share:.0%} lost or never sent"
+    )
+    save_heat_map(
+        capture, click.format_filename(file.name), picture := unused_name(file.stem, ".png")
+    )
+    click.echo(f"drew {picture}")
+
+
+@wifi.command()
+@click.argument("capture", type=_FILE)
+@click.argument("keypoints", type=_FILE)
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--person", default="anyone", show_default=True, help="Who it shows.")
+@click.option("--action", default="moving", show_default=True, help="What they do.")
+@click.option("--offset", "offset_s", default=0.0, help="Seconds to add to the camera's clock.")
+def pair(
+    capture: Path, keypoints: Path, folder: Path, person: str, action: str, offset_s: float
+) -> None:
+    """Match a CAPTURE with a camera's KEYPOINTS by time, and add them to a training FOLDER."""
+    from fitmotion.files import decode_json, read_bytes
+    from fitmotion.skeleton.keypoints import Keypoints
+    from fitmotion.skeleton.read import LARGEST_FILE_BYTES
+    from fitmotion.wifi.read import read_capture
+    from training.wifi.pairs import Pair
+
+    with naming(click.format_filename(capture)):
+        packets = read_capture(capture)
+    with naming(click.format_filename(keypoints)):
+        paired = Pair.of(
+            packets, decode_json(read_bytes(keypoints, LARGEST_FILE_BYTES), Keypoints), offset_s
+        )
+    paired.write(
+        path := folder / checked_slug(person) / checked_slug(action) / f"{capture.stem}.npz"
+    )
+    click.echo(f"wrote {len(paired.poses)} paired frames to {path}")

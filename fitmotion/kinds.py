@@ -1,0 +1,39 @@
+"""Which task's input a file is."""
+
+import os
+from pathlib import Path
+
+from fitmotion.video.read import container_of
+
+_BY_SUFFIX = {
+    ".skeleton": "skeleton",
+    **dict.fromkeys((".dat", ".pcap", ".mat", ".npz"), "wifi"),
+    **dict.fromkeys((".mp4", ".mov", ".webm", ".mkv"), "video"),
+}
+_PEEK_BYTES = 4096
+_LEAST_SKELETON_COLUMNS = 61
+
+
+def task_of(path: Path) -> str:
+    """Go by the file's ending, and then by how it starts. What is nothing else is a phone's motion."""
+    if task := _BY_SUFFIX.get(path.suffix.lower()):
+        return task
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return "imu"
+    with path.open("rb") as file:
+        start = file.read(_PEEK_BYTES)
+        file.seek(max(path.stat().st_size - _PEEK_BYTES, 0))
+        both_ends = start + file.read()
+    if container_of(start):
+        return "video"
+    if b"CSI_DATA" in start:
+        return "wifi"
+    numbers = start.strip().partition(b"\n")[0].replace(b",", b" ").split()
+    rows_of_joints = len(numbers) >= _LEAST_SKELETON_COLUMNS and not b"".join(numbers).strip(
+        b"0123456789.+-eE\xef\xbb\xbf"
+    )
+    return (
+        "skeleton"
+        if rows_of_joints or b'"layout"' in both_ends or b'"frames"' in both_ends
+        else "imu"
+    )

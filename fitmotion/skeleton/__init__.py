@@ -1,0 +1,1 @@
+"""Skeletons: joints in any of several layouts in, one checked type with named joints out."""

@@ -1,0 +1,215 @@
+"""Each repetition's joint angles against a standard's, and the cue that follows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from msgspec import Struct
+
+from fitmotion.arrays import Floats
+from fitmotion.movement.cycles import STEPS
+from fitmotion.movement.repetitions import Repetition
+from fitmotion.movement.standard import cut_cycles
+from fitmotion.skeleton.angles import ANGLES, MIRRORED, angles_of, measurable
+from fitmotion.skeleton.joints import PARENTS, PELVIS, TWINS
+from fitmotion.skeleton.skeleton import RATE_HZ, Skeleton
+from fitmotion.skeleton.windows import faced
+
+_USUAL_SPREAD_DEG = 11.0
+_LEAST_SPREAD_DEG = 3.0
+_SETS_FOR_A_SPREAD = 4
+_HALF_MARKS = 1.0
+_BONES = [1, 2, 3, 4, 5, 7, 8, 10, 11, 12, 14, 15]
+_CLEARLY_DEG = 60
+_WORTH_A_CUE = 2.0
+_LEAST_DIFFERENCE_DEG = 12.0
+"""An angle differs when it is off by `_WORTH_A_CUE` spreads, and by more than a tracker errs."""
+_VERBS = {"knee": "bend", "hip": "bend", "elbow": "bend", "shoulder": "open"}
+_PHRASES = {"trunk": "trunk leans", "thighs": "thighs part", "arms": "arms part"}
+_CLOSING = np.array([name.endswith(("knee", "hip", "elbow")) for name in ANGLES])
+_ARM_ANGLES = np.array([name.endswith(("elbow", "shoulder", "arms")) for name in ANGLES])
+_ARM_SWEEPS = np.tile(np.repeat([3 <= bone <= 8 for bone in _BONES], 3), 3)
+
+Counted = tuple[Skeleton, Sequence[Repetition]]
+
+
+class Reach(Struct, frozen=True):
+    """How far an angle went from standing straight, and how far the standard's goes."""
+
+    reached_deg: int
+    standard_deg: int
+    differs: bool
+
+
+class Posture(Struct, frozen=True):
+    """One repetition. `angles` has only those that could be measured."""
+
+    score: int | None
+    cue: str | None
+    angles: dict[str, Reach]
+
+
+@dataclass(frozen=True)
+class Cycles:
+    """Repetitions as (repetitions, STEPS, 16, 3) poses that face the same way."""
+
+    poses: Floats
+
+    @classmethod
+    def of(cls, skeleton: Skeleton, repetitions: Sequence[Repetition]) -> Self:
+        points = skeleton.points[:, 0]
+        _, curves = cut_cycles(points.reshape(len(points), -1), RATE_HZ, repetitions)
+        poses = faced(curves.reshape(len(curves), STEPS, 1, -1, 3))[:, :, 0]
+        return cls(poses - poses[:, :1, [PELVIS]])
+
+    @property
+    def reaches(self) -> Floats:
+        angles = angles_of(self.poses)
+        return np.where(_CLOSING, angles.min(axis=1), angles.max(axis=1))
+
+    @property
+    def sweeps(self) -> Floats:
+        """Each bone's direction: its least, greatest and range along each axis, roughly in degrees."""
+        bones = (self.poses - self.poses[:, :, PARENTS])[:, :, _BONES]
+        bones = np.degrees(bones / (np.linalg.norm(bones, axis=3, keepdims=True) + 1e-9))
+        least, most = bones.min(axis=1), bones.max(axis=1)
+        return np.hstack([least, most, most - least]).reshape(len(bones), -1)
+
+    def sided_like(self, reaches: Floats) -> Self:
+        """Mirror each repetition that was done on the other side than `reaches` were."""
+        own = self.reaches
+        kept, swapped = (
+            np.nansum(np.abs(each - reaches), axis=1) for each in (own, own[:, MIRRORED])
+        )
+        other = swapped < kept - _CLEARLY_DEG
+        return replace(
+            self, poses=np.where(other[:, None, None, None], mirror(self.poses), self.poses)
+        )
+
+
+@dataclass(frozen=True)
+class Usual:
+    """Some measures' medians in good repetitions (NaN if unknown), and how far those stray."""
+
+    values: Floats
+    spreads: Floats
+
+    @classmethod
+    def of(cls, measures: Floats, sets: int) -> Self:
+        """With few sets to go by, the spreads are a rule of thumb."""
+        spreads = measures.std(axis=0) if sets >= _SETS_FOR_A_SPREAD else _USUAL_SPREAD_DEG
+        return cls(
+            np.median(measures, axis=0),
+            np.hypot(spreads, np.full(measures.shape[1], _LEAST_SPREAD_DEG)),
+        )
+
+    def strays(self, measures: Floats) -> Floats:
+        return np.asarray(np.abs(measures - self.values) / self.spreads)
+
+    def faults(self, measures: Floats) -> Floats:
+        """Return (..., 2, measures): how much too large and too small each is, with outliers tamed."""
+        strays = (measures - self.values) / self.spreads
+        return np.log1p(np.maximum(np.stack([strays, -strays], axis=-2), 0) ** 2)
+
+
+@dataclass(frozen=True)
+class PoseStandard:
+    """The usual repetition: its `poses`, its angles' `reaches` for cues, and its bones' `sweeps`.
+
+    The score comes from the sweeps, which `weights` rank by how well each tells good from faulty.
+    """
+
+    poses: Floats
+    reaches: Usual
+    sweeps: Usual
+    weights: Floats
+
+    @classmethod
+    def of(
+        cls, good: Sequence[Counted], faulty: Sequence[Counted] = (), *, arms: bool = True
+    ) -> Self:
+        """Without `arms`, they may do as they like."""
+        first = np.median(Cycles.of(*good[0]).reaches, axis=0)
+
+        def pooled(sets: Sequence[Counted]) -> Cycles:
+            return Cycles(
+                np.concatenate([Cycles.of(*each).sided_like(first).poses for each in sets])
+            )
+
+        cycles = pooled(good)
+        reaches, sweeps = Usual.of(cycles.reaches, len(good)), Usual.of(cycles.sweeps, len(good))
+        known = np.all([measurable(skeleton) for skeleton, _ in good], axis=0)
+        known &= arms | ~_ARM_ANGLES
+        weights = np.tile(arms | ~_ARM_SWEEPS, (2, 1)) * float(
+            all(_whole(each) for each, _ in good)
+        )
+        if faulty:
+            right, wrong = (
+                sweeps.faults(each.sweeps).mean(axis=0) for each in (cycles, pooled(faulty))
+            )
+            weights *= np.maximum(wrong - right, 0) ** 2
+        reaches = replace(reaches, values=np.where(known, reaches.values, np.nan))
+        return cls(cycles.poses.mean(axis=0), reaches, sweeps, weights)
+
+
+def compare(
+    skeleton: Skeleton, repetitions: Sequence[Repetition], standard: PoseStandard
+) -> list[Posture]:
+    """Left and right are the athlete's own, whichever side the standard was done on.
+
+    In 2D or with a joint missing, the score comes from the angles that could be measured.
+    """
+    cycles = Cycles.of(skeleton, repetitions)
+    sided, usual = cycles.sided_like(standard.reaches.values), standard.reaches
+    postures = []
+    for each, own, reaches, sweeps in zip(
+        repetitions, cycles.reaches, sided.reaches, sided.sweeps, strict=True
+    ):
+        part, sides = (
+            skeleton.between(each.start_s, each.end_s),
+            slice(None) if np.allclose(own, reaches) else MIRRORED,
+        )
+        wanted = Usual(
+            np.where(measurable(part), usual.values[sides], np.nan), usual.spreads[sides]
+        )
+        strays, weights = np.nan_to_num(wanted.strays(own)), np.isfinite(wanted.values) * 1.0
+        differs = (strays > _WORTH_A_CUE) & (strays * wanted.spreads > _LEAST_DIFFERENCE_DEG)
+        angles = {
+            name: Reach(round(own[index]), round(wanted.values[index]), bool(differs[index]))
+            for index, name in enumerate(ANGLES)
+            if weights[index]
+        }
+        cue = _cue(list(ANGLES)[(strays * differs).argmax()], angles) if differs.any() else None
+        faults = np.nan_to_num(wanted.faults(own))
+        if _whole(part) and standard.weights.any():
+            faults, weights = standard.sweeps.faults(sweeps), standard.weights
+        fault = np.average(faults, weights=weights + 0 * faults) if weights.any() else None
+        postures.append(
+            Posture(
+                None if fault is None else round(100 / (1 + (fault / _HALF_MARKS) ** 2)),
+                cue,
+                angles,
+            )
+        )
+    return postures
+
+
+def mirror(poses: Floats) -> Floats:
+    return np.asarray(poses[..., TWINS, :] * (-1, 1, 1))
+
+
+def _whole(skeleton: Skeleton) -> bool:
+    return not skeleton.flat and bool(measurable(skeleton).all())
+
+
+def _cue(name: str, angles: dict[str, Reach]) -> str:
+    side, _, part = name.rpartition("_")
+    own, twin = angles[name], angles.get(f"{'right' if side == 'left' else 'left'}_{part}")
+    if not side:
+        phrase = _PHRASES[name]
+    elif twin and twin.differs and abs(twin.reached_deg - own.reached_deg) < _LEAST_DIFFERENCE_DEG:
+        phrase = f"{part}s {_VERBS[part]}"
+    else:
+        phrase = f"{side} {part} {_VERBS[part]}s"
+    return f"{phrase} to {own.reached_deg}°, the standard is {own.standard_deg}°"

@@ -1,0 +1,1 @@
+"""Video: a clip in, small even frames out."""

@@ -1,0 +1,119 @@
+"""Fitting phone recognition to one athlete, by NRLS-A on the sets that they have vouched for.
+
+Two things are learnt from the embedding. One corrects the model's probabilities where they were
+wrong. The other tells the vouched exercises from each other, and moves probability only among those,
+so that vouching for a squat takes little from the back squat. The constants were chosen on the
+development people of docs/benchmarks.md.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+
+import numpy as np
+
+from fitmotion.arrays import Floats, Ints
+from fitmotion.exercises import NONE
+from fitmotion.imu.recording import Recording
+from fitmotion.imu.windows import cut_windows, window_starts
+from fitmotion.nrls import Estimate, Tuning
+from serving.model import Model
+
+_WINDOWS_A_SET = 10
+_TUNING = Tuning(prior=1.0, forgetting=0.995)
+_SHARPNESS = 16.0
+_FLOOR = 0.02
+_IMPLAUSIBLE = 0.005
+"""A set that the model gives less than this may be a slip of the finger: it waits for a second
+like it."""
+_ALIKE = 0.7
+
+
+@dataclass(frozen=True)
+class Example:
+    """A few (128, 6) windows of a vouched set, from which any later model can learn again."""
+
+    exercise: str
+    windows: Floats
+
+
+@dataclass(frozen=True)
+class Habits:
+    """`vouched` index the model's labels; `weights` is (embedding, labels + vouched)."""
+
+    vouched: Ints
+    weights: Floats
+
+
+def example_of(exercise: str, recording: Recording) -> Example | None:
+    starts = window_starts(recording.samples)
+    if exercise == NONE or not len(starts):
+        return None
+    chosen = starts[np.linspace(0, len(starts) - 1, _WINDOWS_A_SET).round().astype(int)]
+    return Example(exercise, cut_windows(recording.samples, chosen).astype(np.float16))
+
+
+def learn_habits(model: Model, examples: Sequence[Example]) -> Habits:
+    """Learn from the examples, oldest first."""
+    labels = model.manifest.labels
+    seen = [
+        (labels.index(each.exercise), model.runtime.run(each.windows))
+        for each in examples
+        if each.exercise in labels
+    ]
+    seen = list(compress(seen, _credible(model, seen)))
+    vouched = np.unique([label for label, _ in seen]).astype(int)
+    estimate = Estimate.start(
+        *model.manifest.outputs["embedding"], len(labels) + len(vouched), _TUNING
+    )
+    for label, outputs in seen:
+        directions, shares = (
+            model.space.directions(outputs["embedding"]),
+            outputs["probabilities"].copy(),
+        )
+        shares[:, labels.index(NONE)] = 0
+        truth = np.tile(np.arange(len(labels)) == label, (len(shares), 1))
+        wanted = np.hstack([truth * shares.sum(axis=1, keepdims=True) - shares, truth[:, vouched]])
+        estimate = estimate.updated(directions, wanted - directions @ estimate.weights, _TUNING)
+    return Habits(vouched, estimate.weights.astype(np.float32))
+
+
+def with_habits(model: Model, habits: Habits) -> Model:
+    """Return a model that may name sets otherwise. Whether there is a set at all stays as it was."""
+    return replace(model, runtime=_AdaptedRuntime(model, habits)) if len(habits.vouched) else model
+
+
+def _credible(model: Model, seen: Sequence[tuple[int, dict[str, Floats]]]) -> list[bool]:
+    middles = [
+        model.space.directions(outputs["embedding"].mean(axis=0, keepdims=True))[0]
+        for _, outputs in seen
+    ]
+    return [
+        outputs["probabilities"][:, label].mean() > _IMPLAUSIBLE
+        or sum(
+            other == label and own @ theirs > _ALIKE
+            for (other, _), theirs in zip(seen, middles, strict=True)
+        )
+        > 1
+        for (label, outputs), own in zip(seen, middles, strict=True)
+    ]
+
+
+@dataclass(frozen=True)
+class _AdaptedRuntime:
+    base: Model
+    habits: Habits
+
+    def run(self, examples: Floats) -> dict[str, Floats]:
+        outputs, vouched = self.base.runtime.run(examples), self.habits.vouched
+        before, none = outputs["probabilities"], self.base.manifest.labels.index(NONE)
+        learnt = self.base.space.directions(outputs["embedding"]) @ self.habits.weights
+        after = np.maximum(before + learnt[:, : before.shape[1]], 0)
+        among = (after[:, vouched] + _FLOOR) * np.exp(
+            _SHARPNESS * learnt[:, before.shape[1] :].clip(-2, 2)
+        )
+        after[:, vouched] = among * (after[:, vouched].sum(axis=1) / among.sum(axis=1))[:, None]
+        after[:, none] = 0
+        after *= ((1 - before[:, none]) / (after.sum(axis=1) + 1e-9))[:, None]
+        after[:, none] = before[:, none]
+        return outputs | {"probabilities": after}

@@ -1,0 +1,1 @@
+"""Training MTF-Gnet and its forecaster."""

@@ -1,0 +1,1 @@
+"""Training PyDNet, and the simulated room in which that can be tried."""
