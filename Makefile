@@ -10,10 +10,10 @@ APP_TOOLS := $(if $(shell command -v npm),miniprogram/node_modules)
 run: .venv/has-base
 	$(BIN)/fitmotion serve $(if $(PORT),--port $(PORT)) $(if $(filter-out 0,$(LAN)),--lan)
 
-test: .venv/has-train .venv/has-test $(APP_TOOLS)
+test: .venv/has-test $(APP_TOOLS)
 	$(BIN)/pytest $(ARGS)
 
-check: .venv/has-lint .venv/has-train
+check: .venv/has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -31,7 +31,7 @@ miniprogram/node_modules: miniprogram/package-lock.json
 	@touch $@
 
 # `make bench-accuracy` runs benchmarks/accuracy.py, and so on.
-bench-%: .venv/has-train .venv/has-peers
+bench-%: .venv/has-peers
 	$(BIN)/python -m benchmarks.$* $(ARGS)
 
 lock:

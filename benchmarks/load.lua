@@ -5,7 +5,7 @@ local turn, made = 0, 0
 
 function init(args)
   local file = io.open(args[1], "rb")
-  for length in file.read, file do
+  for length in file:lines() do
     bodies[#bodies + 1] = file:read(tonumber(length))
   end
   media_type = args[2]

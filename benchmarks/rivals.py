@@ -71,10 +71,3 @@ def modern() -> Any:
     app.post("/api/v1/imu/predict")(predict)
     app.get("/healthz")(lambda: {})
     return app
-
-
-def __getattr__(name: str) -> Any:
-    """Lets uWSGI load `benchmarks.rivals:paper_app`."""
-    if name != "paper_app":
-        raise AttributeError(name)
-    return paper()

@@ -39,7 +39,7 @@ _CORES = os.cpu_count() or 1
 @click.option("--seconds", default=6, show_default=True, help="How long each load lasts.")
 def main(seconds: int) -> Figures:
     # Not in /tmp, which may be memory: there a durable write would cost nothing.
-    with tempfile.TemporaryDirectory(dir=stack.ROOT.parent) as scratch:
+    with tempfile.TemporaryDirectory(dir=Path.home()) as scratch:
         root, port = Path(scratch), stack.free_port()
         figures = _ours(root / "sqlite", "", seconds, everything=True)
         figures |= _ours(root / "full", "", seconds, stored=_STORED_WORKOUTS)
@@ -160,7 +160,7 @@ def _paper(root: Path, url: str, seconds: int) -> Figures:
     for workers in (_CORES, 2 * _CORES):
         options = f"--socket run/uwsgi.sock --master --lazy-apps --enable-threads --disable-logging --processes {workers}"
         with _rival(
-            folder, [stack.UWSGI, "--module", "benchmarks.rivals:paper_app", *options.split()], url
+            folder, [stack.UWSGI, "--module", "benchmarks.rivals:paper()", *options.split()], url
         ) as port:
             predict.append(
                 load.wrk(folder, port, [_WINDOW_JSON], _JSON, [load.Athlete("none")], seconds)

@@ -36,7 +36,7 @@ class Lessons:
         self._registry = registry
         self._shelves = Collection(store, "lesson_shelves", _Shelf)
         self._lessons = Collection(store, "lessons", Lesson)
-        self._prototypes = Collection(store, "prototypes", Prototypes, durable=False)
+        self._prototypes = Collection(store, "scratch_prototypes", Prototypes)
         self._assembled = lru_cache(maxsize=32)(self._assemble)
 
     def repertoire(self, teachers: Sequence[str] = ()) -> Repertoire:

@@ -11,6 +11,7 @@ from fitmotion.arrays import Floats
 from fitmotion.exercises import NONE
 from fitmotion.movement.evidence import Evidence
 from fitmotion.movement.repetitions import Repetition
+from fitmotion.movement.runs import true_runs
 from fitmotion.movement.sets import Movement, Set, find_sets
 from fitmotion.skeleton.angles import movement_series
 from fitmotion.skeleton.posture import PoseStandard, Posture, compare
@@ -112,14 +113,19 @@ def observe(model: Model, skeleton: Skeleton) -> Evidence:
     ]
     if NONE not in labels:
         labels, shares = (*labels, NONE), np.pad(shares, [(0, 0), (0, 1)])
+    # The first and last windows speak for the ends of the recording too, or a short set is cut.
+    inner_s = spans_s.mean(axis=1)
+    middles_s = np.unique(
+        [
+            *np.arange(HOP_S, inner_s[0], HOP_S),
+            *inner_s,
+            *np.arange(spans_s[-1, 1] - HOP_S, inner_s[-1], -HOP_S),
+        ]
+    )
+    shares = shares[np.searchsorted(inner_s, middles_s).clip(0, len(shares) - 1)]
     # `none` here is other actions as much as rest, and the model makes no guess at the period.
     return Evidence(
-        labels,
-        HOP_S,
-        spans_s.mean(axis=1),
-        shares,
-        shares[:, labels.index(NONE)] / 2,
-        np.zeros(len(shares)),
+        labels, HOP_S, middles_s, shares, shares[:, labels.index(NONE)] / 2, np.zeros(len(shares))
     )
 
 
@@ -135,4 +141,7 @@ def _named(evidence: Evidence) -> tuple[str, float]:
 def _is_one_repetition(series: Floats) -> bool:
     away = np.linalg.norm(series - series[0], axis=1)
     short = len(series) < _LONGEST_LONE_REPETITION_S * RATE_HZ
-    return bool(short and away.max() > 3 * _LEAST_SWING and away[-1] < _RETURNED * away.max())
+    once = len(true_runs(away > _RETURNED * away.max())) == 1
+    return bool(
+        short and once and away.max() > 3 * _LEAST_SWING and away[-1] < _RETURNED * away.max()
+    )

@@ -1,9 +1,9 @@
 """One sensor's uneven readings onto an even 50 Hz grid."""
 
 import math
+from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from fitmotion.arrays import Bools, Floats
 
@@ -23,12 +23,14 @@ def typical_interval_s(time_s: Floats) -> float:
 
     Infinite when all readings carry one time stamp.
     """
-    last_of_stamp = np.flatnonzero(np.diff(time_s, append=np.inf))
+    last_of_stamp = np.concatenate([time_s[1:] != time_s[:-1], [True]]).nonzero()[0]
     reach = min(_STAMPS_PER_STRETCH, len(last_of_stamp) // 2)
     if reach == 0:
         return math.inf
     early, late = last_of_stamp[:-reach], last_of_stamp[reach:]
-    return float(np.median((time_s[late] - time_s[early]) / (late - early)))
+    intervals_s = (time_s[late] - time_s[early]) / (late - early)
+    intervals_s.sort()
+    return float(intervals_s[len(intervals_s) // 2] + intervals_s[(len(intervals_s) - 1) // 2]) / 2
 
 
 def spread_bursts(time_s: Floats, interval_s: float) -> Floats:
@@ -37,6 +39,8 @@ def spread_bursts(time_s: Floats, interval_s: float) -> Floats:
     A burst is spread back over the silence before it. One that holds too few readings to fill
     that silence, as after a locked screen, keeps the sensor's own pace and leaves the gap.
     """
+    if (time_s[1:] - time_s[:-1]).min(initial=np.inf) > interval_s / 3:
+        return time_s
     # A burst may trickle in, so it lasts until readings stop coming three times too fast.
     lateness_s = time_s - np.arange(len(time_s)) * interval_s / 3
     last = np.flatnonzero(lateness_s <= np.minimum.accumulate(lateness_s[::-1])[::-1])
@@ -62,17 +66,19 @@ def resample(time_s: Floats, values: Floats, start_s: float, length: int) -> Flo
     factor = min(max(1, math.ceil(1 / (interval_s * RATE_HZ) - 0.1)), _FINEST_OVERSAMPLING)
     reach = _FILTER_REACH * factor if factor > 1 else 0
     fine_s = start_s + np.arange(-reach, (length - 1) * factor + reach + 1) / (RATE_HZ * factor)
-    taps = _low_pass(reach, RATE_HZ * factor)
     for channel, readings in enumerate(values.T):
         fine = np.interp(fine_s, time_s, readings)
-        resampled[:, channel] = sliding_window_view(fine, len(taps))[::factor] @ taps
-    resampled[~_covered(time_s, start_s + np.arange(length) / RATE_HZ)] = np.nan
+        resampled[:, channel] = (
+            np.convolve(fine, _low_pass(factor), "valid")[::factor] if reach else fine
+        )
+    resampled[~_covered(time_s, fine_s[reach::factor][:length])] = np.nan
     return resampled
 
 
-def _low_pass(reach: int, rate_hz: int) -> Floats:
-    offsets = np.arange(-reach, reach + 1)
-    taps: Floats = np.sinc(2 * _CUTOFF_HZ / rate_hz * offsets) * np.hamming(len(offsets))
+@cache
+def _low_pass(factor: int) -> Floats:
+    offsets = np.arange(-_FILTER_REACH * factor, _FILTER_REACH * factor + 1)
+    taps: Floats = np.sinc(2 * _CUTOFF_HZ / (RATE_HZ * factor) * offsets) * np.hamming(len(offsets))
     return np.asarray(taps / taps.sum())
 
 

@@ -11,17 +11,20 @@ STEADY_MS2 = 1.0
 _MOST_COLUMNS = 3000
 _LEVER = 2.0
 """The m/s² that one rad/s is worth, so that both sensors have a say."""
+_PLACING = np.insert(np.diag([1, 1, 1, _LEVER, _LEVER, _LEVER]), 3, 0, axis=1).astype(np.float32)
+_ACCELERATION = np.array([1, 1, 1, 0, 0, 0], np.float32)
 
 
 def movement_series(samples: Floats) -> Floats:
     """Return (n, 7): acceleration, its size, and rotation. A gap reads as holding still."""
-    heard = ~np.isnan(samples[:, 0])
-    if not heard.all():
+    if np.isnan(samples).any():
+        heard = ~np.isnan(samples[:, 0])
         rows = np.where(heard, np.arange(len(samples)), heard.argmax())
         samples = samples[np.maximum.accumulate(rows)]
-    samples = np.nan_to_num(samples)
-    size = np.linalg.norm(samples[:, :3], axis=1, keepdims=True)
-    return np.hstack([samples[:, :3], size, samples[:, 3:] * _LEVER])
+        samples[np.isnan(samples)] = 0
+    series = samples @ _PLACING
+    series[:, 3] = np.sqrt(np.square(samples) @ _ACCELERATION)
+    return series
 
 
 def envelope(samples: Floats) -> Floats:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
-from numpy.lib.stride_tricks import sliding_window_view
 
 from fitmotion.arrays import Floats
 from fitmotion.movement.cycles import STEPS, at, in_steps, levelled
@@ -197,8 +196,9 @@ def _best_matches(likeness: Floats, least: float) -> list[_Match]:
 
 def _stretches(steps: Floats, length: int) -> Floats:
     """Return every run of `length` steps, flattened to a row, as a view."""
-    channels = steps.shape[1]
-    return sliding_window_view(steps.ravel(), length * channels)[::channels]
+    # `sliding_window_view` would take longer than the sums that a live batch needs.
+    steps, shape = np.ascontiguousarray(steps), (len(steps) - length + 1, length * steps.shape[1])
+    return np.ndarray(shape, steps.dtype, steps.data, strides=steps.strides)
 
 
 def _stretcher(length: int) -> Floats:

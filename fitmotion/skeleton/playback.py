@@ -13,7 +13,7 @@ _VIEW_RAD = np.radians(50)
 
 def aligned(attempt: Floats, standard: Floats) -> tuple[Floats, Floats]:
     """Pair two repetitions' poses by dynamic time warping on their joint angles."""
-    own, wanted = (angles - angles.mean(axis=0) for angles in map(angles_of, (attempt, standard)))
+    own, wanted = (angles - angles[0] for angles in map(angles_of, (attempt, standard)))
     totals = np.full((len(own) + 1, len(wanted) + 1), np.inf)
     totals[0, 0] = 0
     for (i, j), cost in np.ndenumerate(np.linalg.norm(own[:, None] - wanted, axis=2)):

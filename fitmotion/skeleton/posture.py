@@ -19,7 +19,7 @@ from fitmotion.skeleton.windows import faced
 _USUAL_SPREAD_DEG = 11.0
 _LEAST_SPREAD_DEG = 3.0
 _SETS_FOR_A_SPREAD = 4
-_HALF_MARKS = 1.0
+_WORST_ANGLES = 3
 _BONES = [1, 2, 3, 4, 5, 7, 8, 10, 11, 12, 14, 15]
 _CLEARLY_DEG = 60
 _WORTH_A_CUE = 2.0
@@ -104,9 +104,6 @@ class Usual:
             np.hypot(spreads, np.full(measures.shape[1], _LEAST_SPREAD_DEG)),
         )
 
-    def strays(self, measures: Floats) -> Floats:
-        return np.asarray(np.abs(measures - self.values) / self.spreads)
-
     def faults(self, measures: Floats) -> Floats:
         """Return (..., 2, measures): how much too large and too small each is, with outliers tamed."""
         strays = (measures - self.values) / self.spreads
@@ -117,7 +114,7 @@ class Usual:
 class PoseStandard:
     """The usual repetition: its `poses`, its angles' `reaches` for cues, and its bones' `sweeps`.
 
-    The score comes from the sweeps, which `weights` rank by how well each tells good from faulty.
+    `weights` rank the sweeps by how well each tells good from faulty, where faulty ones were seen.
     """
 
     poses: Floats
@@ -141,9 +138,7 @@ class PoseStandard:
         reaches, sweeps = Usual.of(cycles.reaches, len(good)), Usual.of(cycles.sweeps, len(good))
         known = np.all([measurable(skeleton) for skeleton, _ in good], axis=0)
         known &= arms | ~_ARM_ANGLES
-        weights = np.tile(arms | ~_ARM_SWEEPS, (2, 1)) * float(
-            all(_whole(each) for each, _ in good)
-        )
+        weights = np.tile(arms | ~_ARM_SWEEPS, (2, 1)) * float(bool(faulty))
         if faulty:
             right, wrong = (
                 sweeps.faults(each.sweeps).mean(axis=0) for each in (cycles, pooled(faulty))
@@ -158,7 +153,8 @@ def compare(
 ) -> list[Posture]:
     """Left and right are the athlete's own, whichever side the standard was done on.
 
-    In 2D or with a joint missing, the score comes from the angles that could be measured.
+    The score comes from the weighted sweeps. Where those cannot be had, as in 2D or against a
+    coach's one recording, it comes from the angles that stray most.
     """
     cycles = Cycles.of(skeleton, repetitions)
     sided, usual = cycles.sided_like(standard.reaches.values), standard.reaches
@@ -166,32 +162,15 @@ def compare(
     for each, own, reaches, sweeps in zip(
         repetitions, cycles.reaches, sided.reaches, sided.sweeps, strict=True
     ):
-        part, sides = (
-            skeleton.between(each.start_s, each.end_s),
-            slice(None) if np.allclose(own, reaches) else MIRRORED,
+        trusted = measurable(skeleton.between(each.start_s, each.end_s))
+        sides = slice(None) if np.allclose(own, reaches) else MIRRORED
+        posture = _by_angles(
+            own, Usual(np.where(trusted, usual.values[sides], np.nan), usual.spreads[sides])
         )
-        wanted = Usual(
-            np.where(measurable(part), usual.values[sides], np.nan), usual.spreads[sides]
-        )
-        strays, weights = np.nan_to_num(wanted.strays(own)), np.isfinite(wanted.values) * 1.0
-        differs = (strays > _WORTH_A_CUE) & (strays * wanted.spreads > _LEAST_DIFFERENCE_DEG)
-        angles = {
-            name: Reach(round(own[index]), round(wanted.values[index]), bool(differs[index]))
-            for index, name in enumerate(ANGLES)
-            if weights[index]
-        }
-        cue = _cue(list(ANGLES)[(strays * differs).argmax()], angles) if differs.any() else None
-        faults = np.nan_to_num(wanted.faults(own))
-        if _whole(part) and standard.weights.any():
-            faults, weights = standard.sweeps.faults(sweeps), standard.weights
-        fault = np.average(faults, weights=weights + 0 * faults) if weights.any() else None
-        postures.append(
-            Posture(
-                None if fault is None else round(100 / (1 + (fault / _HALF_MARKS) ** 2)),
-                cue,
-                angles,
-            )
-        )
+        if trusted.all() and not skeleton.flat and standard.weights.any():
+            fault = np.average(standard.sweeps.faults(sweeps), weights=standard.weights)
+            posture = Posture(_score(fault), posture.cue, posture.angles)
+        postures.append(posture)
     return postures
 
 
@@ -199,8 +178,22 @@ def mirror(poses: Floats) -> Floats:
     return np.asarray(poses[..., TWINS, :] * (-1, 1, 1))
 
 
-def _whole(skeleton: Skeleton) -> bool:
-    return not skeleton.flat and bool(measurable(skeleton).all())
+def _by_angles(reaches: Floats, wanted: Usual) -> Posture:
+    misses = np.nan_to_num(np.abs(reaches - wanted.values))
+    strays = misses / wanted.spreads
+    differs = (strays > _WORTH_A_CUE) & (misses > _LEAST_DIFFERENCE_DEG)
+    angles = {
+        name: Reach(round(reaches[index]), round(wanted.values[index]), bool(differs[index]))
+        for index, name in enumerate(ANGLES)
+        if np.isfinite(wanted.values[index])
+    }
+    cue = _cue(list(ANGLES)[(strays * differs).argmax()], angles) if differs.any() else None
+    fault = np.log1p(np.sort(strays)[-_WORST_ANGLES:] ** 2).mean() / 2
+    return Posture(_score(fault) if angles else None, cue, angles)
+
+
+def _score(fault: float) -> int:
+    return round(100 / (1 + fault**2))
 
 
 def _cue(name: str, angles: dict[str, Reach]) -> str:

@@ -16,11 +16,10 @@ from msgspec import Struct
 
 from fitmotion.errors import ConflictError, InvalidInputError
 from fitmotion.store import migrations
-from fitmotion.store.interface import Document, Store
+from fitmotion.store.interface import SCRATCH, Document, Store
 
 _LARGEST_VALUE_BYTES = 64_000_000
 _PAGE = 64
-_REBUILT = {migrations.FORMAT, "attempts", "cursors", "prototypes"}
 _REFERRERS_FIRST = (
     "live_models", "models", "lesson_shelves", "actions", "media", "library", "pose_attempts",
     "habits",
@@ -39,7 +38,7 @@ def write_backup(store: Store, path: Path) -> int:
     names = [
         name
         for name in dict.fromkeys((*_REFERRERS_FIRST, *store.collections()))
-        if name not in _REBUILT
+        if name != migrations.FORMAT and not name.startswith(SCRATCH)
     ]
     count = 0
     with (

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Generic
 
 from fitmotion.errors import NotFoundError
-from fitmotion.store.interface import Document, Store
+from fitmotion.store.interface import SCRATCH, Document, Store
 from fitmotion.store.packing import Record, pack, unpacker
 
 
@@ -14,10 +14,8 @@ class Collection(Generic[Record]):
     A field added with a default needs no migration: older records read with the default.
     """
 
-    def __init__(
-        self, store: Store, name: str, record_type: type[Record], *, durable: bool = True
-    ) -> None:
-        self._durable = durable
+    def __init__(self, store: Store, name: str, record_type: type[Record]) -> None:
+        self._durable = not name.startswith(SCRATCH)
         self._store = store
         self._name = name
         self._decode = unpacker(record_type)

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
+SCRATCH = "scratch_"
+"""Starts the name of a collection that can be worked out again, or lost. No backup holds it."""
+
 
 class Document(NamedTuple):
     """Bytes under a key. `owner` and `rank` are fixed at insertion, and are all that is indexed."""

@@ -1,14 +1,16 @@
-"""The default store: one SQLite file."""
+"""The default store: SQLite."""
 
 import logging
 import sqlite3
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Any
 
 from fitmotion.errors import UnavailableError
-from fitmotion.store.interface import Document
+from fitmotion.store.interface import SCRATCH, Document
 
 log = logging.getLogger(__name__)
 
@@ -31,19 +33,18 @@ _SELECT = "SELECT key, body, owner, rank, version FROM documents WHERE collectio
 
 
 class SqliteStore:
-    """A `Store` with one connection to a thread, opened on first use and so after any fork."""
+    """A `Store` in two files. Scratch has its own, so that it never waits while a batch is synced."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._thread = threading.local()
+        self._main = _File(path, page_bytes=4096)
+        self._scratch = _File(path.with_stem("scratch"), page_bytes=16384)
 
     def get(self, collection: str, key: str) -> Document | None:
-        with self._connection() as connection:
-            row = connection.execute(f"{_SELECT} AND key = ?", (collection, key)).fetchone()
-        return None if row is None else Document(*row)
+        rows = self._file(collection).read(f"{_SELECT} AND key = ?", (collection, key))
+        return Document(*rows[0]) if rows else None
 
     def insert(self, collection: str, document: Document, *, durable: bool = True) -> bool:
-        return self._write(
+        return self._file(collection).write(
             "INSERT INTO documents (collection, key, body, owner, rank, version)"
             " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
             (collection, *document),
@@ -53,7 +54,7 @@ class SqliteStore:
     def replace(
         self, collection: str, key: str, body: bytes, version: int, *, durable: bool = True
     ) -> bool:
-        return self._write(
+        return self._file(collection).write(
             "UPDATE documents SET body = ?, version = version + 1"
             " WHERE collection = ? AND key = ? AND version = ?",
             (body, collection, key, version),
@@ -61,12 +62,12 @@ class SqliteStore:
         )
 
     def delete(self, collection: str, key: str) -> bool:
-        return self._write(
-            "DELETE FROM documents WHERE collection = ? AND key = ?", (collection, key)
-        )
+        statement = "DELETE FROM documents WHERE collection = ? AND key = ?"
+        return self._file(collection).write(statement, (collection, key))
 
     def delete_owned(self, collection: str, owner: str) -> None:
-        self._write("DELETE FROM documents WHERE collection = ? AND owner = ?", (collection, owner))
+        statement = "DELETE FROM documents WHERE collection = ? AND owner = ?"
+        self._file(collection).write(statement, (collection, owner))
 
     def scan(
         self,
@@ -83,50 +84,85 @@ class SqliteStore:
         query += "" if below is None else " AND rank < :below"
         query += f" ORDER BY rank {'DESC' if descending else 'ASC'} LIMIT coalesce(:limit, -1)"
         values = {"collection": collection, "owner": owner, "below": below, "limit": limit}
-        with self._connection() as connection:
-            keys = connection.execute(query, values).fetchall()
+        keys = self._file(collection).read(query, values)
         return filter(None, (self.get(collection, key) for (key,) in keys))
 
     def ranks(self, collection: str, owner: str) -> list[float]:
         query = "SELECT rank FROM documents WHERE collection = ? AND owner = ? ORDER BY rank"
-        with self._connection() as connection:
-            return [rank for (rank,) in connection.execute(query, (collection, owner))]
+        return [rank for (rank,) in self._file(collection).read(query, (collection, owner))]
 
     def collections(self) -> list[str]:
-        with self._connection() as connection:
-            return [
-                name for (name,) in connection.execute("SELECT DISTINCT collection FROM documents")
-            ]
+        query = "SELECT DISTINCT collection FROM documents"
+        return [name for file in (self._main, self._scratch) for (name,) in file.read(query, ())]
 
     def page(self, collection: str, after: str, limit: int) -> list[Document]:
         query = f"{_SELECT} AND key > ? ORDER BY key LIMIT ?"
-        with self._connection() as connection:
-            return [Document(*row) for row in connection.execute(query, (collection, after, limit))]
+        return [
+            Document(*row) for row in self._file(collection).read(query, (collection, after, limit))
+        ]
 
-    def _write(self, statement: str, values: tuple[object, ...], *, durable: bool = True) -> bool:
-        with self._connection() as connection:
-            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
-            return connection.execute(statement, values).rowcount > 0
+    def _file(self, collection: str) -> "_File":
+        return self._scratch if collection.startswith(SCRATCH) else self._main
 
-    @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+
+class _File(threading.local):
+    """One connection to a thread, opened on first use and so after any fork."""
+
+    def __init__(self, path: Path, page_bytes: int) -> None:
+        self._path, self._page_bytes = path, page_bytes
+        self._connection: sqlite3.Connection | None = None
+        self._durable: bool | None = None
+
+    def read(self, query: str, values: Any) -> list[Any]:
         try:
-            if not hasattr(self._thread, "connection"):
-                self._thread.connection = self._connect()
-            yield self._thread.connection
+            return (self._connection or self._connect()).execute(query, values).fetchall()
         except (sqlite3.Error, OSError) as error:
-            # The cause goes to the log alone: it can name paths that a client must not see.
-            log.error("%s: %s", self._path, error)
-            raise UnavailableError("the database cannot be used just now") from error
+            raise self._failure(error) from error
+
+    def write(self, statement: str, values: Any, *, durable: bool = True) -> bool:
+        try:
+            connection = self._connection or self._connect()
+            if durable != self._durable:
+                connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+                self._durable = durable
+            # SQLite's own waiting sleeps a millisecond or more, which is longer than most writes.
+            with _turn(self._lock):
+                return connection.execute(statement, values).rowcount > 0
+        except (sqlite3.Error, OSError) as error:
+            raise self._failure(error) from error
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        connection = sqlite3.connect(self._path, timeout=_BUSY_TIMEOUT_S, isolation_level=None)
-        connection.execute("PRAGMA secure_delete = ON")
-        if not connection.execute(
-            "SELECT name FROM sqlite_master WHERE name = 'by_owner'"
-        ).fetchall():
-            self._path.chmod(0o600)
-            connection.execute("PRAGMA journal_mode = WAL")
-            connection.executescript(_SCHEMA)
+        # Not the database itself: closing any descriptor of that would drop SQLite's own locks.
+        self._path.with_suffix(".lock").touch(0o600)
+        self._lock = self._path.with_suffix(".lock").open("rb")
+        with _turn(self._lock):
+            connection = sqlite3.connect(self._path, timeout=_BUSY_TIMEOUT_S, isolation_level=None)
+            connection.executescript("PRAGMA secure_delete = ON; PRAGMA fullfsync = ON")
+            if not connection.execute("SELECT name FROM sqlite_master").fetchall():
+                self._path.chmod(0o600)
+                connection.execute(f"PRAGMA page_size = {self._page_bytes}")
+                connection.execute("PRAGMA journal_mode = WAL")
+                connection.executescript(_SCHEMA)
+        self._connection = connection
         return connection
+
+    def _failure(self, error: Exception) -> UnavailableError:
+        # The cause goes to the log alone: it can name paths that a client must not see.
+        log.error("%s: %s", self._path, error)
+        return UnavailableError("the database cannot be used just now")
+
+
+@contextmanager
+def _turn(lock: IO[bytes]) -> Iterator[None]:
+    """Queue in the kernel, which wakes the next writer at once. Windows leaves that to SQLite."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    try:
+        yield
+    finally:
+        fcntl.flock(lock, fcntl.LOCK_UN)

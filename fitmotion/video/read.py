@@ -12,6 +12,8 @@ RATE_HZ = 20
 LARGEST_FILE_BYTES = 500_000_000
 LONGEST_S = 600
 MOST_PIXELS = 4096 * 2304
+_PROBING = {"max_pixels": str(4 * MOST_PIXELS)}
+"""Loose enough for an 8K clip to be opened, and so be told why it is refused."""
 _MOST_DECODED_FRAMES = 240 * LONGEST_S
 
 Frames = NDArray[np.uint8]
@@ -35,7 +37,7 @@ def decode_frames(file: IO[bytes], size: int) -> Iterator[Frames]:
         raise InvalidInputError("not an MP4, MOV or WebM video")
     file.seek(0)
     try:
-        with av.open(file, "r", format=container, options={"max_pixels": str(MOST_PIXELS)}) as clip:
+        with av.open(file, "r", format=container, options=_PROBING) as clip:
             if not clip.streams.video or clip.streams.video[0].codec_context is None:
                 raise InvalidInputError("the file holds no video that can be decoded")
             stream = clip.streams.video[0]

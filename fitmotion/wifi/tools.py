@@ -55,7 +55,7 @@ def _read_by(reader: Callable[[str], Any], records: Iterable[bytes]) -> Any:
         log = reader(str(path))
         try:
             log.read()
-        except (ValueError, OverflowError) as error:
+        except Exception as error:  # It raises bare ones too.
             raise InvalidInputError(f"the log is garbled: {str(error)[:100]}") from error
         return log
 
@@ -80,7 +80,11 @@ def _intel_records(content: bytes) -> Iterator[bytes]:
             receivers, transmitters = record[11:13]
             wanted = (30 * (receivers * transmitters * 16 + 3) + 7) // 8
             order = {record[18] >> shift & 3 for shift in range(0, 2 * receivers, 2)}
-            if {receivers, transmitters} <= {1, 2, 3} and size == 21 + wanted and 3 not in order:
+            if (
+                {receivers, transmitters} <= {1, 2, 3}
+                and size == 21 + wanted == 21 + record[19] + 256 * record[20]
+                and 3 not in order
+            ):
                 yield record
 
 

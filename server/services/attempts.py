@@ -23,7 +23,7 @@ class _Failures(Struct, frozen=True):
 
 class Attempts:
     def __init__(self, store: Store) -> None:
-        self._failures = Collection(store, "attempts", _Failures, durable=False)
+        self._failures = Collection(store, "scratch_attempts", _Failures)
 
     @contextmanager
     def limited(self, caller: str) -> Iterator[None]:

@@ -21,7 +21,7 @@ class Streams:
     """A person has one at a time. A new one keeps only what NRLS-A has learnt of them."""
 
     def __init__(self, store: Store) -> None:
-        self._streams = Collection(store, "video_streams", _Stream, durable=False)
+        self._streams = Collection(store, "scratch_video_streams", _Stream)
 
     def watch(self, user: User, key: str | None, model: Model, frames: Iterable[Frames]) -> Intent:
         """With no `key`, the frames are a clip by themselves, and nothing is kept."""

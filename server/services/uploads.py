@@ -40,7 +40,7 @@ class Uploads:
         self._store = store
         self._repertoire_of = repertoire_of
         # A cursor lost in a power cut is rebuilt from the batches, so it need not wait for disk.
-        self._cursors = Collection(store, "cursors", Cursor, durable=False)
+        self._cursors = Collection(store, "scratch_cursors", Cursor)
 
     def add(self, workout: Workout, seq: int, sent: bytes, batch: Batch) -> Receipt:
         """Store `sent`, the JSON that `batch` was decoded from. A repeat changes nothing."""
@@ -54,6 +54,10 @@ class Uploads:
 
     def cursor(self, workout: str) -> Cursor | None:
         return self._cursors.get(workout)
+
+    def stop_following(self, workout: str) -> None:
+        """Free the cursor. A batch that is sent yet again builds it afresh."""
+        self._cursors.delete(workout)
 
     def numbers(self, workout: str) -> list[int]:
         """Return the stored batches' numbers, ascending."""

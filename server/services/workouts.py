@@ -72,7 +72,10 @@ class Workouts:
                 f"batches: {batches} were declared and some are missing, from {missing[0]}",
                 missing=missing,
             )
-        return self._ended(workout, batches)
+        result = self._ended(workout, batches)
+        if result.complete:
+            self.uploads.stop_following(workout.id)
+        return result
 
     def result(self, workout: Workout) -> Result:
         if self._endings.get(workout.id) is None:

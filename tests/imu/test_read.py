@@ -59,7 +59,7 @@ REFUSED = {
     "has no az": text(ROWS[:, :3], "time_s,ax,ay"),
     "no rows": HEADER,
     "gyroscope: needs 3 columns; this file has 2": text(ROWS[:, :6], HEADER[:-3]),
-    "ax: the header has this column more than once": text(header=HEADER.replace("gx", "AX")),
+    "ax: the header has this column more than once": text(header=f"{HEADER},AX"),
     "ay: line 3 has 'oops'": f"{HEADER}\n0,1,2,3,4,5,6\n1,1,oops,3,4,5,6",
     "gx: line 2 has 4 cells": f"{HEADER}\n0,1,2,3",
     "with decimal commas, separate by semicolons": text().replace(".", ","),

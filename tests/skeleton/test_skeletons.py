@@ -57,7 +57,7 @@ def test_a_shallow_squat_gets_a_plain_cue_and_a_lower_score():
     good, shallow = (
         found(squats(4, deg), standards=deep_squat()).sets[0].postures[1] for deg in (80, 115)
     )
-    assert (good.cue, good.score > 95 > shallow.score) == (None, True)
+    assert (good.cue, good.score > shallow.score + 30) == (None, True)
     knee = shallow.angles["left_knee"]
     assert (knee.reached_deg, knee.standard_deg) == pytest.approx((115, 80), abs=3)
     assert shallow.cue == f"knees bend to {knee.reached_deg}°, the standard is {knee.standard_deg}°"
