@@ -31,7 +31,9 @@ def depth_clips(size: int) -> list[Clip[Frames]]:
 
     def resized(frame: Frames) -> Frames:
         picture = av.VideoFrame.from_ndarray(frame, "gray")
-        return picture.to_ndarray(width=size, height=size, format="rgb24", interpolation="AREA")
+        return np.asarray(
+            picture.to_ndarray(width=size, height=size, format="rgb24", interpolation="AREA")
+        )
 
     with np.load(datasets_folder() / "utd-depth/clips.npz") as data:
         clips = np.split(data["frames"], np.cumsum(data["length"])[:-1])

@@ -1,4 +1,5 @@
-"""The attention GRU and NRLS-A on features of first-person video (gtea) and wrist paths (arm-intent).
+"""The attention GRU and NRLS-A on features of first-person video (gtea) and wrist paths
+(arm-intent).
 
 Every forecast is made before any update from what it foretells.
 """

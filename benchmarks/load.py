@@ -24,7 +24,10 @@ _MINUTES = 10
 
 
 class Athlete(NamedTuple):
-    """`seq` is the next batch. The earlier ones are in, so that athletes are at different points."""
+    """`seq` is the next batch.
+
+    The earlier ones are in, so that athletes are at different points.
+    """
 
     token: str
     workout: str = ""
@@ -98,7 +101,8 @@ def stream(
             await asyncio.sleep(due - time.monotonic())
             head = (
                 f"PUT {athlete.workout}/batches/{seq} HTTP/1.1\r\nHost: localhost\r\n"
-                f"Authorization: Bearer {athlete.token}\r\nContent-Length: {len(bodies[seq])}\r\n\r\n"
+                f"Authorization: Bearer {athlete.token}\r\nContent-Length: "
+                f"{len(bodies[seq])}\r\n\r\n"
             )
             writer.write(head.encode() + bodies[seq])
             reply = await reader.readuntil(b"\r\n\r\n")

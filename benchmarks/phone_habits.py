@@ -1,4 +1,4 @@
-"""Errors on an unseen athlete's later sets, after they have vouched for one set of each exercise."""
+"""Errors on an unseen athlete's later sets, once they vouch for one set of each exercise."""
 
 from collections import Counter, defaultdict
 
@@ -61,7 +61,7 @@ def _first_sets(
             later.append((item, wanted))
         for label in (label for label in labels if label.exercise not in vouched):
             span = item.recording.between(label.start_s, label.end_s)
-            # As in the app, what is vouched for is the set that was found, and not the pauses round it.
+            # As in the app, they vouch for the set that was found, not the pauses round it.
             found = max(analyze(model, span).sets, key=lambda each: each.reps, default=None)
             if example := example_of(
                 label.exercise, span.between(found.start_s, found.end_s) if found else span

@@ -1,4 +1,6 @@
-"""The skeleton starter's recipe on unseen people of UI-PRMD, and the shipped one on MediaPipe's squat."""
+"""The skeleton starter's recipe on unseen people of UI-PRMD, and the shipped one on MediaPipe's
+squat.
+"""
 
 from functools import cache, partial
 

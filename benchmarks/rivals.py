@@ -21,7 +21,7 @@ def _named(shares: Any) -> dict[str, Any]:
 
 
 def paper() -> Any:
-    """Flask, `json` and the SavedModel, which stands in for TensorFlow Serving and saves its hop."""
+    """Flask, `json` and the SavedModel, standing in for TensorFlow Serving without its hop."""
     import flask
     import pymongo
     import tensorflow as tf

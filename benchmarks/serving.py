@@ -158,7 +158,10 @@ def _paper(root: Path, url: str, seconds: int) -> Figures:
     folder, predict, upload = root / "paper", [], []
     athletes = [load.Athlete("none", f"/api/v1/workouts/{number}") for number in range(_UPLOADERS)]
     for workers in (_CORES, 2 * _CORES):
-        options = f"--socket run/uwsgi.sock --master --lazy-apps --enable-threads --disable-logging --processes {workers}"
+        options = (
+            "--socket run/uwsgi.sock --master --lazy-apps --enable-threads "
+            f"--disable-logging --processes {workers}"
+        )
         with _rival(
             folder, [stack.UWSGI, "--module", "benchmarks.rivals:paper()", *options.split()], url
         ) as port:
@@ -172,7 +175,10 @@ def _paper(root: Path, url: str, seconds: int) -> Figures:
 def _fastapi(root: Path, seconds: int) -> Figures:
     folder, rates = root / "fastapi", []
     for workers in (_CORES, 2 * _CORES):
-        options = f"--factory benchmarks.rivals:modern --uds run/uwsgi.sock --no-access-log --workers {workers}"
+        options = (
+            "--factory benchmarks.rivals:modern --uds run/uwsgi.sock "
+            f"--no-access-log --workers {workers}"
+        )
         with _rival(folder, [sys.executable, "-m", "uvicorn", *options.split()], http=True) as port:
             rates.append(
                 load.wrk(folder, port, [_WINDOW_JSON], _JSON, [load.Athlete("none")], seconds)

@@ -1,4 +1,7 @@
-"""The ST-LSTM on unseen people. The first run trains for half an hour, into FITMOTION_DATASETS/cache."""
+"""The ST-LSTM on unseen people.
+
+The first run trains for half an hour, into FITMOTION_DATASETS/cache.
+"""
 
 import os
 import statistics
@@ -77,7 +80,9 @@ def sbu() -> Figures:
 
 
 def step_speed() -> Figures:
-    """One sample's gradients at the paper's size (20 frames, 31 joint steps, two layers of 128), and a batch's."""
+    """One sample's gradients at the paper's size (20 frames, 31 joint steps, two layers of 128),
+    and a batch's.
+    """
     network, figures = StLstm(3, 10, 128, TREE, True, 0.0), Figures()
 
     def gradients(windows: tf.Tensor, sweep: Callable[..., tf.Tensor]) -> list[tf.Tensor]:

@@ -1,4 +1,7 @@
-"""Does PyDNet's backbone learn from real CSI? WiAR's sixteen activities, beside a linear baseline."""
+"""Does PyDNet's backbone learn from real CSI?
+
+WiAR's sixteen activities, beside a linear baseline.
+"""
 
 import hashlib
 from pathlib import Path

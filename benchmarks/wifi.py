@@ -5,8 +5,10 @@ No figure here is a pose accuracy on real data: no set that pairs real CSI with 
 
 import time
 import timeit
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -138,7 +140,7 @@ def full_size() -> Figures:
     )
     exported = Model.load(Fitted(plain, design, scales, manifest, {}).exported())
     frame = np.random.default_rng(0).normal(size=(1, *shape)).astype("f")
-    runs = {
+    runs: dict[str, Callable[[], Any]] = {
         "keras": partial(tf.function(plain), frame),
         "exported": lambda: exported.runtime.run(frame)["pose"],
     }

@@ -61,7 +61,8 @@ def demo_wifi(steps: int | None) -> None:
         )
     sets = ", ".join(f"{each['exercise']} x{each['reps']}" for each in reply["sets"]) or "no sets"
     click.echo(
-        f"the API, given a new person's 15 s of squats: {len(reply['frames'])} SIMULATED poses, {sets}"
+        "the API, given a new person's 15 s of squats: "
+        f"{len(reply['frames'])} SIMULATED poses, {sets}"
     )
     click.echo(f"to watch them, upload {home / 'squats.npz'} under Wi-Fi on the coach's pages of:")
     click.echo(f"  FITMOTION_HOME={home} fitmotion serve")

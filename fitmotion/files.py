@@ -47,7 +47,7 @@ def text_of(content: bytes) -> str:
 def decode_json(content: bytes, wanted: type[Decoded]) -> Decoded:
     """Python's own `json` writes NaN for a missing number, so that is read as null."""
     try:
-        return msgspec.json.decode(_NAN.sub("null", text_of(content)), type=wanted)
+        return msgspec.json.decode(_NAN.sub("null", text_of(content)), type=wanted, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InvalidInputError(str(error)) from error
 

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from fitmotion.files import is_json
+from fitmotion.skeleton.read import is_row_of_joints
 from fitmotion.video.read import container_of
 
 _BY_SUFFIX = {
@@ -11,11 +13,13 @@ _BY_SUFFIX = {
     **dict.fromkeys((".mp4", ".mov", ".webm", ".mkv"), "video"),
 }
 _PEEK_BYTES = 4096
-_LEAST_SKELETON_COLUMNS = 61
 
 
 def task_of(path: Path) -> str:
-    """Go by the file's ending, and then by how it starts. What is nothing else is a phone's motion."""
+    """Go by the file's ending, and then by how it starts.
+
+    What is nothing else is a phone's motion.
+    """
     if task := _BY_SUFFIX.get(path.suffix.lower()):
         return task
     if not (path.is_file() and os.access(path, os.R_OK)):
@@ -28,12 +32,10 @@ def task_of(path: Path) -> str:
         return "video"
     if b"CSI_DATA" in start:
         return "wifi"
-    numbers = start.strip().partition(b"\n")[0].replace(b",", b" ").split()
-    rows_of_joints = len(numbers) >= _LEAST_SKELETON_COLUMNS and not b"".join(numbers).strip(
-        b"0123456789.+-eE\xef\xbb\xbf"
-    )
+    if is_json(start):
+        return "skeleton" if b'"layout"' in both_ends or b'"frames"' in both_ends else "imu"
+    lines = start.decode("latin-1").splitlines()
+    # A phone's file may have as many columns, but it names its time.
     return (
-        "skeleton"
-        if rows_of_joints or b'"layout"' in both_ends or b'"frames"' in both_ends
-        else "imu"
+        "skeleton" if b"time" not in start.lower() and any(map(is_row_of_joints, lines)) else "imu"
     )

@@ -2,8 +2,9 @@
 
     K = P Hᵀ (H P Hᵀ + r I)⁻¹      θ += K (y - ŷ)      P = (P - K H P + ε I) / λ
 
-We depart from the paper in capping P, which otherwise grows without end in directions that are never
-observed. Its users adapt an output layer, where H is exact and costs nothing, and not the encoder.
+We depart from the paper in capping P, which otherwise grows without end in directions that are
+never observed. Its users adapt an output layer, where H is exact and costs nothing, and not the
+encoder.
 """
 
 from dataclasses import dataclass

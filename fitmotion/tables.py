@@ -46,7 +46,7 @@ class Table:
             candidates += [
                 cls(
                     content,
-                    [" ".join(cell.lower().split()) for cell in _cells(line, each)],
+                    [" ".join(cell.lower().split()) for cell in cells_of(line, each)],
                     each,
                     start,
                     number,
@@ -76,12 +76,12 @@ class Table:
         while start < len(self.content):
             reach = start + _CHUNK_BYTES
             end = _LINE_END.search(self.content, reach, reach + _LONGEST_LINE).end()  # type: ignore[union-attr]
-            yield text_of(self.content[start:end]).splitlines()
+            yield text_of(self.content[start:end]).replace("\N{MINUS SIGN}", "-").splitlines()
             start = end
 
     def _parsed(self, rows: list[str], line: int, wanted: Sequence[str]) -> Floats:
         separator, blank = self.separator, f'{self.separator} \t"'
-        text = "\n".join([row for row in rows if row.strip(blank) and row[0] != "#"]) + "\n"
+        text = "\n".join([row for row in rows if row.strip(blank) and row[:2] != "# "]) + "\n"
         if text == "\n":
             return np.empty(0)
         if separator != ",":
@@ -90,7 +90,8 @@ class Table:
             text = _QUOTED_DECIMAL_COMMA.sub(r"\1.\2", text)
         elif text[: text.index("\n")].rstrip(blank).count(",") >= len(self.names):
             raise InvalidInputError(
-                "the rows have more cells than the header; with decimal commas, separate by semicolons"
+                "the rows have more cells than the header; with decimal "
+                "commas, separate by semicolons"
             )
         # Twice, because neighbouring empty cells share a separator.
         for empty in (separator * 2, separator * 2, f"{separator}\n"):
@@ -98,7 +99,12 @@ class Table:
         places = [self.names.index(name) for name in wanted]
         try:
             return np.loadtxt(
-                io.StringIO(text), delimiter=separator, usecols=places, quotechar='"', ndmin=2
+                io.StringIO(text),
+                delimiter=separator,
+                usecols=places,
+                quotechar='"',
+                comments=None,
+                ndmin=2,
             )
         except ValueError as error:
             raise InvalidInputError(
@@ -107,8 +113,8 @@ class Table:
 
     def _first_fault(self, rows: list[str], line: int, wanted: Sequence[str]) -> str | None:
         for number, row in enumerate(rows, start=line):
-            cells = _cells(row[:_LONGEST_LINE], self.separator)
-            if not "".join(cells).strip() or row.startswith("#"):
+            cells = cells_of(row[:_LONGEST_LINE], self.separator)
+            if not "".join(cells).strip() or row.startswith("# "):
                 continue
             for name in wanted:
                 column = self.names.index(name)
@@ -123,5 +129,5 @@ class Table:
         return None
 
 
-def _cells(line: str, separator: str) -> list[str]:
+def cells_of(line: str, separator: str) -> list[str]:
     return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])

@@ -1,9 +1,9 @@
 """Fitting phone recognition to one athlete, by NRLS-A on the sets that they have vouched for.
 
 Two things are learnt from the embedding. One corrects the model's probabilities where they were
-wrong. The other tells the vouched exercises from each other, and moves probability only among those,
-so that vouching for a squat takes little from the back squat. The constants were chosen on the
-development people of docs/benchmarks.md.
+wrong. The other tells the vouched exercises from each other, and moves probability only among
+those, so that vouching for a squat takes little from the back squat. The constants were chosen on
+the development people of docs/benchmarks.md.
 """
 
 from collections.abc import Sequence
@@ -64,7 +64,7 @@ def learn_habits(model: Model, examples: Sequence[Example]) -> Habits:
     seen = list(compress(seen, _credible(model, seen)))
     vouched = np.unique([label for label, _ in seen]).astype(int)
     estimate = Estimate.start(
-        *model.manifest.outputs["embedding"], len(labels) + len(vouched), _TUNING
+        model.manifest.outputs["embedding"][0], len(labels) + len(vouched), _TUNING
     )
     for label, outputs in seen:
         directions, shares = (
@@ -79,7 +79,10 @@ def learn_habits(model: Model, examples: Sequence[Example]) -> Habits:
 
 
 def with_habits(model: Model, habits: Habits) -> Model:
-    """Return a model that may name sets otherwise. Whether there is a set at all stays as it was."""
+    """Return a model that may name sets otherwise.
+
+    Whether there is a set at all stays as it was.
+    """
     return replace(model, runtime=_AdaptedRuntime(model, habits)) if len(habits.vouched) else model
 
 

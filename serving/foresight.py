@@ -1,4 +1,4 @@
-"""Adapting a forecast to one person, from what each moment shows of the moments that foretold it."""
+"""Adapting a forecast to one person, as each thing that was foretold comes to pass."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -35,7 +35,7 @@ class ModelServer(Protocol):
 
 
 class Entry(Struct, frozen=True):
-    """`folder` held its recordings, unless it is a phone model, whose recordings are in the store."""
+    """`folder` held its recordings, except a phone model's, which are in the store."""
 
     manifest: Manifest
     added_at: float
@@ -94,7 +94,9 @@ class Registry:
         return model
 
     def publish(self, *candidates: tuple[str, str]) -> None:
-        """Give the server each task's live version, the one before it, and any (task, version) more."""
+        """Give the server each task's live version, the one before it, and any (task, version)
+        more.
+        """
         if self._server is not None:
             recent = [(task, version) for task in TASKS for version in self._history(task)[-2:]]
             wanted = []

@@ -53,7 +53,7 @@ class Wearer:
     def new(cls, model: Model) -> Self:
         outputs = model.manifest.outputs
         lead = round(LEADS_S[-1] * RATE_HZ)
-        foresight = Foresight.start(lead, *outputs["summary"], len(model.manifest.labels), TUNING)
+        foresight = Foresight.start(lead, outputs["summary"][0], len(model.manifest.labels), TUNING)
         return cls(model.manifest.version, 0, np.zeros(outputs["memory"], np.float32), foresight)
 
     def starting_again(self) -> Self:
@@ -67,7 +67,10 @@ def frame_size(model: Model) -> int:
 
 
 def watch(model: Model, frames: Iterable[Frames], wearer: Wearer) -> tuple[Intent, Wearer]:
-    """Follow (size, size, RGB) frames. The forecast learns from what is recognised a second later."""
+    """Follow (size, size, RGB) frames.
+
+    The forecast learns from what is recognised a second later.
+    """
     labels, components = model.manifest.labels, int(model.manifest.settings["components"])
     memory, foresight, moments = wearer.memory, wearer.foresight, []
     for number, frame in enumerate(frames, start=wearer.frames):

@@ -29,7 +29,8 @@ _SLOWEST_SHARE = 0.4
 
 
 class Poses(Struct, frozen=True):
-    """COCO's 17 keypoints for each frame, in the training camera's units; null where packets were lost.
+    """COCO's 17 keypoints for each frame, in the training camera's units; null where packets were
+    lost.
 
     This is also valid as skeleton JSON. With `simulated`, the model or the capture was made up.
     """
@@ -82,7 +83,10 @@ def estimate(model: Model, capture: Capture) -> Poses:
 def with_sets(
     poses: Poses, model: Model, standards: Mapping[str, PoseStandard], guide: str | None
 ) -> Poses:
-    """Hand the poses on to the skeleton `model`. A moment's worth is too little for it, and has none."""
+    """Hand the poses on to the skeleton `model`.
+
+    A moment's worth is too little for it, and has none.
+    """
     if sum(frame is not None for frame in poses.frames) < poses.rate_hz:
         return poses
     return replace(poses, sets=analyze(model, poses.skeleton(), standards, guide).sets)
@@ -99,5 +103,6 @@ def _check_fits(model: Model, capture: Capture) -> None:
         raise InvalidInputError("csi: the model needs the phase, and this has only amplitudes")
     if capture.rate_hz < _SLOWEST_SHARE * settings["rate_hz"]:
         raise InvalidInputError(
-            f"csi: the model needs about {settings['rate_hz']:.0f} packets a second; this has {capture.rate_hz:.2g}"
+            f"csi: the model needs about {settings['rate_hz']:.0f} packets "
+            f"a second; this has {capture.rate_hz:.2g}"
         )

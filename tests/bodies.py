@@ -8,7 +8,7 @@ from fitmotion.skeleton.keypoints import Keypoints
 
 
 def squats(count, knee_deg=80, layout="kinect25", period_s=2.5, rate_hz=30):
-    """(frames, joints, xyz) in metres with y up: a person faces +z and squats with arms overhead."""
+    """(frames, joints, xyz) in metres with y up: a person facing +z squats, arms overhead."""
     phase = np.arange(round(count * period_s * rate_hz)) / (period_s * rate_hz)
     bend = np.radians(180 - knee_deg) * (1 - np.cos(2 * np.pi * phase)) / 2
 
@@ -27,7 +27,7 @@ def squats(count, knee_deg=80, layout="kinect25", period_s=2.5, rate_hz=30):
         for side in (1, -1)
         for joint in limb
     ]
-    points = np.repeat(hip[:, None], LAYOUTS[layout].count, axis=1)
+    points = np.repeat(hip[:, None], LAYOUTS[layout].size, axis=1)
     points[:, LAYOUTS[layout].limbs] = np.stack(limbs, axis=1)
     points[:, LAYOUTS[layout].head] = (shoulder + bone(0.2, 0.2 * bend))[:, None]
     return points

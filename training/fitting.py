@@ -19,7 +19,7 @@ EPOCHS = 20
 
 @dataclass(frozen=True)
 class Schedule:
-    """With a `plateau` of so many epochs, the rate falls tenfold there; else it follows a cosine."""
+    """With a `plateau` of so many epochs, the rate falls tenfold there; else by a cosine."""
 
     steps: int
     rate: float

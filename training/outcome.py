@@ -39,7 +39,9 @@ class Judged:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`yardsticks` are validation and test scores: the live model's, a trivial guess's, and trials'."""
+    """`yardsticks` are validation and test scores: the live model's, a trivial guess's, and
+    trials'.
+    """
 
     models: list[Judged]
     chosen: Judged

@@ -1,4 +1,7 @@
-"""Recordings from a file, a folder or a zip, and back. Every command and page reads through here."""
+"""Recordings from a file, a folder or a zip, and back.
+
+Every command and page reads through here.
+"""
 
 import io
 import zipfile
@@ -43,6 +46,8 @@ def parse_recording(
     content: bytes, name: str = "", largest_bytes: int = LARGEST_FILE_BYTES
 ) -> Recording:
     """Read one file's content. A zip may unpack to `largest_bytes`."""
+    if not content or content.isspace():
+        raise InvalidInputError("the file is empty")
     if content.startswith(b"PK\x03\x04"):
         return _from_zip(content, largest_bytes)
     if is_json(content):
@@ -103,7 +108,8 @@ def _merged(sensors: Sensors) -> Recording:
         accelerometer = Stream(linear.time_s, linear.xyz + np.column_stack(pull))
     elif "linear" in sensors:
         raise InvalidInputError(
-            "accelerometer: no gravity, as this is linear acceleration; record acceleration with g, "
+            "accelerometer: no gravity, as this is linear acceleration; "
+            "record acceleration with g, "
             "or give the whole export, with its total acceleration or gravity"
         )
     else:

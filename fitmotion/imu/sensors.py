@@ -88,8 +88,10 @@ def _toolbox(table: Table, _: str, __: bool) -> dict[Kind, _Columns]:
 def _sensor_logger(table: Table, stem: str, alone: bool) -> dict[Kind, _Columns]:
     """A phone's files differ only by name. A watch's one file is in g."""
     kinds: dict[Kind, tuple[str, float]] = {
-        "linear": ("acceleration", GRAVITY_MS2), "gravity": ("gravity", GRAVITY_MS2), "gyroscope": ("rotationrate", 1),
-    }  # fmt: skip
+        "linear": ("acceleration", GRAVITY_MS2),
+        "gravity": ("gravity", GRAVITY_MS2),
+        "gyroscope": ("rotationrate", 1),
+    }
     if "x" in table.names or (stem == "headphone" and not alone):
         kind = _SENSOR_LOGGER_FILES.get(stem, "accelerometer" if alone else None)
         kinds = {kind: ("", 1)} if kind else {}
@@ -128,7 +130,7 @@ def _stream(table: Table, kind: Kind, columns: _Columns, *, held: bool) -> Strea
     rows = table.columns(columns.time, *columns.axes)
     if held:
         marks = np.column_stack([rows[:, 0] // _HELD_S, rows[:, 1:]])
-        fresh = np.diff(marks, axis=0, prepend=np.nan).any(axis=1)
+        fresh = np.count_nonzero(np.diff(marks, axis=0, prepend=np.nan), axis=1) > 0
         fresh[-1] = True
         rows = rows[fresh]
     return _heard(

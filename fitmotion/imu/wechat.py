@@ -94,7 +94,7 @@ def _texts(file: IO[bytes]) -> Iterator[bytes]:
 
 def _records(text: bytes) -> list[dict[str, Any]]:
     check_size(len(text), LARGEST_RECORD_BYTES)
-    found: Any = decode_json(text, Any) if text.strip() else []  # type: ignore[arg-type]
+    found: Any = decode_json(text, Any) if text.strip() else []
     records = found if isinstance(found, list) else [found]
     if not all(isinstance(each, dict) for each in records):
         raise InvalidInputError("needs JSON records, each with a list for every axis")

@@ -39,7 +39,9 @@ ANGLES = {
     "thighs": Angle((10, 11), (13, 14)),
     "arms": Angle((3, 5), (6, 8)),
 }
-"""A straight knee, hip or elbow is at 180, and a hanging arm, an upright trunk and closed legs at 0."""
+"""A straight knee, hip or elbow is at 180, and a hanging arm, an upright trunk and closed legs at
+0.
+"""
 MIRRORED = [1, 0, 3, 2, 5, 4, 7, 6, 8, 9, 10]
 _ENDS = np.array([[*angle.one, *angle.other] for angle in ANGLES.values()]).T
 
@@ -48,11 +50,16 @@ def angles_of(points: Floats) -> Floats:
     """Map (..., 16, 3) to (..., angles)."""
     one, other = _bones(points)
     sizes = np.linalg.norm(one, axis=-1) * np.linalg.norm(other, axis=-1)
-    return np.degrees(np.arccos(((one * other).sum(axis=-1) / (sizes + 1e-9)).clip(-1, 1)))
+    return np.asarray(
+        np.degrees(np.arccos(((one * other).sum(axis=-1) / (sizes + 1e-9)).clip(-1, 1)))
+    )
 
 
 def measurable(skeleton: Skeleton) -> Bools:
-    """Say which angles can be trusted. In 2D, a bone that turns toward the camera spoils its own."""
+    """Say which angles can be trusted.
+
+    In 2D, a bone that turns toward the camera spoils its own.
+    """
     seen = skeleton.seen[:, 0].mean(axis=0) > 0.5
     trusted = np.array([seen[angle.joints].all() for angle in ANGLES.values()])
     if skeleton.flat:

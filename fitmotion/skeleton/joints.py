@@ -22,7 +22,7 @@ class Layout(NamedTuple):
     The spine, neck and pelvis are put between the shoulders and hips, as no two layouts agree.
     """
 
-    count: int
+    size: int
     head: tuple[int, ...]
     limbs: tuple[int, ...]
     y_is_down: bool = False

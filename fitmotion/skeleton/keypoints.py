@@ -44,7 +44,7 @@ class Keypoints(Struct, frozen=True):
 
     def points(self) -> Floats:
         """Return (frames, joints, 2 or 3), with NaN for what is missing or doubtful."""
-        count = LAYOUTS[self.layout].count
+        count = LAYOUTS[self.layout].size
         for number, frame in enumerate(self.frames):
             if frame and len(frame) != count:
                 raise InvalidInputError(

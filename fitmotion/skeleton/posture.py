@@ -70,7 +70,7 @@ class Cycles:
 
     @property
     def sweeps(self) -> Floats:
-        """Each bone's direction: its least, greatest and range along each axis, roughly in degrees."""
+        """Each bone's least, greatest and range of direction by axis, roughly in degrees."""
         bones = (self.poses - self.poses[:, :, PARENTS])[:, :, _BONES]
         bones = np.degrees(bones / (np.linalg.norm(bones, axis=3, keepdims=True) + 1e-9))
         least, most = bones.min(axis=1), bones.max(axis=1)
@@ -105,9 +105,9 @@ class Usual:
         )
 
     def faults(self, measures: Floats) -> Floats:
-        """Return (..., 2, measures): how much too large and too small each is, with outliers tamed."""
+        """Return (..., 2, measures): how much too large and too small each is, tamed."""
         strays = (measures - self.values) / self.spreads
-        return np.log1p(np.maximum(np.stack([strays, -strays], axis=-2), 0) ** 2)
+        return np.asarray(np.log1p(np.maximum(np.stack([strays, -strays], axis=-2), 0) ** 2))
 
 
 @dataclass(frozen=True)
@@ -168,7 +168,7 @@ def compare(
             own, Usual(np.where(trusted, usual.values[sides], np.nan), usual.spreads[sides])
         )
         if trusted.all() and not skeleton.flat and standard.weights.any():
-            fault = np.average(standard.sweeps.faults(sweeps), weights=standard.weights)
+            fault = float(np.average(standard.sweeps.faults(sweeps), weights=standard.weights))
             posture = Posture(_score(fault), posture.cue, posture.angles)
         postures.append(posture)
     return postures

@@ -1,7 +1,9 @@
 """Skeletons from files: our JSON, NTU RGB+D, UT-Kinect, SBU and UI-PRMD."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +16,7 @@ from fitmotion.skeleton.skeleton import RATE_HZ, Skeleton
 
 LARGEST_FILE_BYTES = 200_000_000
 _UTKINECT_COLUMNS, _SBU_COLUMNS, _PRMD_COLUMNS = 61, 91, 66
+_TO_SPACES = str.maketrans(',;"', "   ")
 _SBU_RATE_HZ = 15
 _SBU_SCALES = (2560, 1920, 1280)
 """Its axes are each normalised to another length."""
@@ -57,12 +60,20 @@ def parse_skeleton(content: bytes, prmd_angles: bytes | None = None) -> Skeleton
 
 
 def numbers_of(lines: list[str]) -> Floats:
-    if not any(line.strip() for line in lines):
-        raise InvalidInputError("the file is empty")
+    """Read rows with any separator, passing over titles and empty rows."""
+    rows = dropwhile(lambda line: not is_row_of_joints(line), lines)
+    plain = ((row.replace(",", ".") if ";" in row else row).translate(_TO_SPACES) for row in rows)
+    if not (kept := [row for row in plain if row.strip()]):
+        raise InvalidInputError("not skeleton JSON, nor rows of joint coordinates")
     try:
-        return np.loadtxt([line.replace(",", " ") for line in lines], ndmin=2)
+        return np.loadtxt(kept, ndmin=2, comments=None)
     except ValueError as error:
         raise InvalidInputError(f"not rows of joint coordinates: {str(error)[:120]}") from error
+
+
+def is_row_of_joints(line: str) -> bool:
+    numbers = (re.fullmatch(r"[-+.\deE]+", cell) for cell in line.translate(_TO_SPACES).split())
+    return sum(map(bool, numbers)) >= _UTKINECT_COLUMNS - 3
 
 
 def utkinect_skeleton(rows: Floats) -> Skeleton:

@@ -64,7 +64,7 @@ class Skeleton:
 
 
 def _check(layout: str, time_s: Floats, points: Floats) -> None:
-    count = joints.LAYOUTS[layout].count
+    count = joints.LAYOUTS[layout].size
     if points.shape[2] != count:
         raise InvalidInputError(
             f"frames: {layout} has {count} joints; these have {points.shape[2]}"
@@ -81,8 +81,8 @@ def _check(layout: str, time_s: Floats, points: Floats) -> None:
 
 
 def _named(layout: joints.Layout, points: Floats) -> Floats:
-    missing = ~points.any(axis=2) | np.isnan(points).any(axis=2)
-    points = np.where(missing[:, :, None], np.nan, points)
+    missing = ~np.any(points, axis=2, keepdims=True) | np.isnan(points)
+    points = np.where(missing.any(axis=2, keepdims=True), np.nan, points)
     points = np.pad(points, [(0, 0), (0, 0), (0, 3 - points.shape[2])]) + 0 * points[:, :, :1]
     body = np.empty((len(points), len(joints.JOINTS), 3))
     body[:, LIMBS] = points[:, layout.limbs]

@@ -16,7 +16,7 @@ _ANCHORS = [0, 2, 5, 8, 12, 15]
 
 
 def window_spans(duration_s: float, window_s: float) -> Floats:
-    """Return (windows, 2) starts and ends. A short clip is one window, and is seen stretched."""
+    """Return (windows, 2) starts and ends. A short clip is one window, stretched."""
     last_s = duration_s - 1 / RATE_HZ
     starts_s = np.linspace(
         0, max(last_s - window_s, 0), max(round((last_s - window_s) / HOP_S), 0) + 1
@@ -32,7 +32,7 @@ def frames_at(skeleton: Skeleton, times_s: Floats, bodies: int) -> Floats:
 
 
 def features(frames: Floats) -> Floats:
-    """Map (n, 18, bodies, 16, 3) to (n, 6, 16, features): positions, velocities, bones, distances."""
+    """Map (n, 18, bodies, 16, 3) to (n, 6, 16, each): positions, velocities, bones, distances."""
     frames = faced(frames - frames[:, :, :1, [PELVIS]].mean(axis=1, keepdims=True))
     bones = frames - frames[:, :, :, PARENTS]
     size = np.linalg.norm(bones, axis=4).sum(axis=3).mean(axis=(1, 2)) / 8

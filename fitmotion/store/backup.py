@@ -25,7 +25,10 @@ _REFERRERS_FIRST = (
     "habits",
     "results", "batches", "workouts", "user_names", "class_members", "tokens",
 )  # fmt: skip
-"""Whatever is referred to is stored first. Read the other way round, a live copy lacks none of it."""
+"""Whatever is referred to is stored first.
+
+Read the other way round, a live copy lacks none of it.
+"""
 
 
 class _Header(Struct, frozen=True):
@@ -33,7 +36,10 @@ class _Header(Struct, frozen=True):
 
 
 def write_backup(store: Store, path: Path) -> int:
-    """Copy the store, which may be in use, and return the number of documents. Only its owner can read it."""
+    """Copy the store, which may be in use, and return the number of documents.
+
+    Only its owner can read it.
+    """
     migrations.migrate(store)
     names = [
         name
@@ -59,7 +65,10 @@ def write_backup(store: Store, path: Path) -> int:
 
 
 def restore(store: Store, path: Path) -> int:
-    """Fill an empty store, once the whole file is known to be sound. An interrupted run can be repeated."""
+    """Fill an empty store, once the whole file is known to be sound.
+
+    An interrupted run can be repeated.
+    """
     version, count = _checked(path)
     resuming = migrations.is_restoring(store)
     names = [name for name in store.collections() if name != migrations.FORMAT]

@@ -59,4 +59,4 @@ class Store(Protocol):
         """Name every collection that has a document, and perhaps some that have none."""
 
     def page(self, collection: str, after: str, limit: int) -> list[Document]:
-        """Return the next documents in order of key, for going through all of a large collection."""
+        """Return the next documents in order of key, for going through a large collection."""

@@ -10,7 +10,10 @@ from fitmotion.store.interface import Store
 
 FORMAT = "format"
 STEPS: list[Callable[[Store], None]] = []
-"""`STEPS[n - 1]` turns format n into n + 1. Each must be safe to repeat, and to run twice at once."""
+"""`STEPS[n - 1]` turns format n into n + 1.
+
+Each must be safe to repeat, and to run twice at once.
+"""
 
 
 class _Format(Struct, frozen=True):

@@ -23,7 +23,10 @@ Row = dict[str, Any]
 
 
 class MongoStore:
-    """A `Store` in the database that the URL names. It connects on first use, and so after a fork."""
+    """A `Store` in the database that the URL names.
+
+    It connects on first use, and so after a fork.
+    """
 
     def __init__(self, url: str) -> None:
         try:

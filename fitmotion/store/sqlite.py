@@ -33,7 +33,10 @@ _SELECT = "SELECT key, body, owner, rank, version FROM documents WHERE collectio
 
 
 class SqliteStore:
-    """A `Store` in two files. Scratch has its own, so that it never waits while a batch is synced."""
+    """A `Store` in two files.
+
+    Scratch has its own, so that it never waits while a batch is synced.
+    """
 
     def __init__(self, path: Path) -> None:
         self._main = _File(path, page_bytes=4096)

@@ -7,7 +7,7 @@ from fitmotion.video.read import Frames
 
 
 def compressed(frames: Frames, components: int) -> Floats:
-    """Return the frames from 0 to 1, each rebuilt from so many components of its rows; 0 keeps all."""
+    """Return the frames from 0 to 1, rebuilt from so many components each; 0 keeps all."""
     scaled = frames.astype(np.float32) / 255
     if not components:
         return scaled

@@ -46,7 +46,7 @@ class Prepared:
         """Return (frames, receivers, transmitters, 5 packets x channels)."""
         around = self._rows_at(times_s)[:, None] + np.arange(PACKETS_A_FRAME) - PACKETS_A_FRAME // 2
         packets = self.rows[around.clip(0, len(self.rows) - 1)].transpose(0, 2, 3, 1, 4)
-        return packets.reshape(*packets.shape[:3], -1)
+        return np.asarray(packets.reshape(*packets.shape[:3], -1))
 
     def _rows_at(self, times_s: Floats) -> Ints:
         return np.asarray(np.rint((times_s - self.start_s) * self.rate_hz).astype(int))

@@ -4,6 +4,7 @@ csiread trusts the lengths in a file and can crash on a wrong one. So it is give
 that have been checked here, which also drops the last one when logging was killed halfway through.
 """
 
+import re
 import struct
 import tempfile
 from collections import Counter
@@ -17,6 +18,7 @@ import numpy as np
 from fitmotion.arrays import Floats
 from fitmotion.errors import InvalidInputError
 from fitmotion.files import text_of
+from fitmotion.tables import Table, cells_of
 from fitmotion.wifi.capture import Capture
 
 _INTEL_CSI = 0xBB
@@ -30,7 +32,8 @@ _NEXMON_CHIPS = {
     0x006A: "4366c0", 0xE834: "4366c0",
 }  # fmt: skip
 _NEXMON_MHZ = {64: 20, 128: 40, 256: 80}
-_ESP32_VALUES, _ESP32_FIELDS = 128, 25
+_ESP32_VALUES = 128
+_ESP32_COLUMNS = {"mac": 2, "local_timestamp": 18}
 _ESP32_USED = np.r_[38:64, 2:27]
 """Its first 64 subcarriers in order of frequency, less the null ones and two that hold junk."""
 
@@ -39,7 +42,7 @@ def parse_log(content: bytes) -> Capture | None:
     """Return the capture, or None if this is no tool's log."""
     if content.startswith(_PCAP_MAGICS):
         return _nexmon(content)
-    if b"CSI_DATA," in content[:100_000]:
+    if b"CSI_DATA" in content[:100_000]:
         return _esp32(content)
     if records := list(_intel_records(content)):
         return _intel(records)
@@ -162,13 +165,29 @@ def _nexmon(content: bytes) -> Capture:
 
 
 def _esp32(content: bytes) -> Capture:
+    """csiread takes only the tool's own layout, so each whole row is written out afresh in that."""
+    table = Table.of(content, lambda name: name in _ESP32_COLUMNS or name == "csi_data")
+    places = [
+        table.names.index(name) if name in table.names else at
+        for name, at in _ESP32_COLUMNS.items()
+    ]
     records = []
     for line in text_of(content).splitlines():
-        fields, _, rest = line.partition(",[")
-        values = rest.partition("]")[0].split()
-        whole = "]" in rest and fields.count(",") == _ESP32_FIELDS - 1
-        if line.startswith("CSI_DATA,") and whole and len(values) >= _ESP32_VALUES:
-            records.append(f"{fields},[{' '.join(values[:_ESP32_VALUES])} ]\n".encode())
+        row, cells = re.search(r"\[([-\d ]+)\]", line), cells_of(line[:5000], table.separator)
+        if row and len(values := row[1].split()) >= _ESP32_VALUES and len(cells) > max(places):
+            sender, time_us = (re.sub(r"[^\w.]", "", cells[place]) for place in places)
+            fields = [
+                "CSI_DATA",
+                "AP",
+                sender,
+                *"0" * 15,
+                time_us.removesuffix(".0"),
+                *"0" * 5,
+                _ESP32_VALUES,
+            ]
+            records.append(
+                f"{','.join(map(str, fields))},[{' '.join(values[:_ESP32_VALUES])} ]\n".encode()
+            )
     if not records:
         raise InvalidInputError("no row is a whole CSI_DATA row of the ESP32 CSI Tool")
     records = _commonest(records, lambda record: record.split(b",", 3)[2])

@@ -29,7 +29,8 @@ Part = list[list[list[list[float | None]]]]
 
 
 class Packets(Struct, forbid_unknown_fields=True):
-    """`real` and `imag` are [packet][receiver][transmitter][subcarrier]. Give `time_s` or `rate_hz`.
+    """`real` and `imag` are [packet][receiver][transmitter][subcarrier]. Give `time_s` or
+    `rate_hz`.
 
     For a model that was trained without phase, `real` alone may hold the amplitudes.
     """
@@ -55,7 +56,7 @@ class Options(Guide):
     raw_body={"application/json": Packets, BINARY: bytes},
 )
 def estimate_pose(user: User, query: Options) -> Poses:
-    """Give 17 keypoints a frame, and their sets, from raw CSI as JSON or little-endian complex64."""
+    """Give 17 keypoints a frame, and their sets, from CSI as JSON or little-endian complex64."""
     product, sent = services(), request.get_data()
     model = product.registry.live(TASK)
     if request.mimetype == BINARY:

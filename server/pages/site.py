@@ -35,7 +35,8 @@ _VISITOR = "fitmotion_visitor"
 _OPEN = {"coach.static", "coach.sign_in_page", "coach.sign_in"}
 _SMALL_FORM_BYTES = 200_000
 _POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; media-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; "
+    "img-src 'self' data:; media-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 )
 _largest_bodies: dict[str, int] = {}

@@ -96,7 +96,7 @@ class Actions:
         return slug
 
     def claim(self, coach: User, slug: str) -> None:
-        """Note that the coach has added something to this exercise, which `delete` can then remove."""
+        """Note that the coach added something to this exercise, which `delete` then removes."""
         self._change(coach, slug)
 
     def describe(self, coach: User, slug: str, wording: Wording) -> None:

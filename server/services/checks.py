@@ -51,8 +51,9 @@ def _database(services: Services) -> str:
     started = time.perf_counter()
     services.store.insert(migrations.FORMAT, Document("probe", b""))
     services.store.delete(migrations.FORMAT, "probe")
+    write_ms = 1000 * (time.perf_counter() - started) / 2
     kind = "MongoDB" if services.settings.database_url else f"SQLite in {services.settings.home}"
-    return f"{kind}, format {migrations.current_version()}, {500 * (time.perf_counter() - started):.1f} ms a write"
+    return f"{kind}, format {migrations.current_version()}, {write_ms:.1f} ms a write"
 
 
 def _disk(services: Services) -> str:

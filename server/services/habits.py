@@ -22,7 +22,7 @@ class _Vouched(Struct, frozen=True):
 
 
 class _Learnt(Struct, frozen=True):
-    """`habits` hold for the repertoire with this `signature`; for any other they are learnt afresh."""
+    """`habits` hold for the repertoire with this `signature`; any other learns them afresh."""
 
     signature: str
     habits: Habits | None = None

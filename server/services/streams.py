@@ -1,4 +1,4 @@
-"""Each person's live video stream, kept in the store so that any worker can take its next frames."""
+"""Each person's live video stream, kept in the store so that any worker can continue it."""
 
 from collections.abc import Iterable
 

@@ -42,24 +42,42 @@ GYROSCOPE, LINEAR = (
 )
 EXPORTS = {
     "phyphox": {
-        "Accelerometer.csv": phyphox("Acceleration", "m/s^2", A).replace(",", ";").replace(".", ","),
+        "Accelerometer.csv": phyphox("Acceleration", "m/s^2", A)
+        .replace(",", ";")
+        .replace(".", ","),
         "Gyroscope.csv": GYROSCOPE,
         "Linear Acceleration.csv": LINEAR,
         "meta/time.csv": '"event","experiment time"\n"START",0',
         "__MACOSX/._Accelerometer.csv": "\0",
     },
     "Sensor Logger on Android": {
-        "TotalAcceleration.csv": logger(A), "Accelerometer.csv": logger(A - PULL), "Gyroscope.csv": logger(W),
-        "Magnetometer.csv": logger(9 * A), "Annotation.csv": "",
+        "TotalAcceleration.csv": logger(A),
+        "Accelerometer.csv": logger(A - PULL),
+        "Gyroscope.csv": logger(W),
+        "Magnetometer.csv": logger(9 * A),
+        "Annotation.csv": "",
     },
-    "Sensor Logger on iOS": {"Gravity.csv": logger(PULL), "Accelerometer.csv": logger(A - PULL), "Gyroscope.csv": logger(W)},
+    "Sensor Logger on iOS": {
+        "Gravity.csv": logger(PULL),
+        "Accelerometer.csv": logger(A - PULL),
+        "Gyroscope.csv": logger(W),
+    },
     "Sensor Logger on a watch": {
-        "WristMotion.csv": table("seconds_elapsed," + axes("rotationRate", "gravity", "acceleration"), T, W, PULL / G, (A - PULL) / G)
+        "WristMotion.csv": table(
+            "seconds_elapsed," + axes("rotationRate", "gravity", "acceleration"),
+            T,
+            W,
+            PULL / G,
+            (A - PULL) / G,
+        )
     },
-    "Physics Toolbox": {"a.csv": "\n" + table(f"time,{axes('gF', 'a', 'w')}", T, A / G, A - PULL, W).replace("\n", ",\n")},
+    "Physics Toolbox": {
+        "a.csv": "\n"
+        + table(f"time,{axes('gF', 'a', 'w')}", T, A / G, A - PULL, W).replace("\n", ",\n")
+    },
     "WeChat": {"a.json": json.dumps(RECORD) + "\n"},
     "WeChat, laid out": {"a.json": "\ufeff\n" + json.dumps([RECORD], indent=1)},
-}  # fmt: skip
+}
 
 
 def zipped(files):

@@ -55,7 +55,9 @@ def scaled(time=1.0, acceleration=1.0, turning=1.0):
 
 
 REFUSED = {
-    "has no time_s,ax,ay,az": "",
+    "the file is empty": "",
+    "has no time_s,ax,ay,az": "a,b",
+    "time_s: line 2 has '#DIV/0!'": f"{HEADER}\n#DIV/0!,1,2,3,4,5,6",
     "has no az": text(ROWS[:, :3], "time_s,ax,ay"),
     "no rows": HEADER,
     "gyroscope: needs 3 columns; this file has 2": text(ROWS[:, :6], HEADER[:-3]),

@@ -6,7 +6,9 @@ from benchmarks.local_server import new_token, running_server
 
 
 def test_schemathesis_finds_no_server_error(tmp_path):
-    """Wi-Fi and video answer 503 by design until a model is trained, and two routes end the session."""
+    """Wi-Fi and video answer 503 by design until a model is trained, and two routes end the
+    session.
+    """
     left_out = "estimate_pose|predict_intent|delete_account|sign_out"
     with running_server() as (_, port):
         command = [

@@ -41,7 +41,8 @@ WHO_GETS_IN = {
         coach.remove_athlete coach.workout_page coach.workout_csv coach.comment coach.correct
         coach.finish coach.delete_plan coach.action_page coach.describe_action
         coach.demonstrate_action coach.teach_action coach.delete_action
-        coach.set_skeleton_standard coach.add_attempt coach.attempt_page coach.delete_attempt""".split(),
+        coach.set_skeleton_standard coach.add_attempt coach.attempt_page
+        coach.delete_attempt""".split(),
         {"coach"},
     ),
 }

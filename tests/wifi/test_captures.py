@@ -54,8 +54,13 @@ def test_an_esp32_log_with_a_header_a_short_row_and_another_sender():
     def row(number, mac="AA"):
         return f"CSI_DATA,AP,{mac},{'0,' * 15}{20_000 * number},0,0,0,0,0.1,128,[{'3 4 ' * 64}]"
 
-    lines = ["type,role,mac,CSI_DATA", *map(row, range(9)), row(9, "BB"), row(10)[:200]]
-    capture = parse_capture("\r\n".join(lines).encode())
+    lines = [
+        f"type,role,mac,{'x,' * 15}local_timestamp",
+        *map(row, range(9)),
+        row(9, "BB"),
+        row(10)[:200],
+    ]
+    capture = parse_capture("\r\n".join(lines).replace(",", ";").encode())
     assert (len(capture.time_s), capture.amplitude_db.max()) == (9, pytest.approx(20 * np.log10(5)))
 
 

@@ -1,4 +1,7 @@
-"""A folder of `person/exercise/RECORDING`, read and written. A recording is whatever `analyze` takes."""
+"""A folder of `person/exercise/RECORDING`, read and written.
+
+A recording is whatever `analyze` takes.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

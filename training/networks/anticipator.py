@@ -30,7 +30,7 @@ class Forecast(NamedTuple):
 
 
 class Anticipator(Part):
-    """At each time, the decoder takes one step for each lead, attending to the last few encodings."""
+    """At each time, the decoder takes one step for each lead, attending to recent encodings."""
 
     def __init__(self, classes: int, values: int, leads: int, dropout: float = 0.0) -> None:
         super().__init__()

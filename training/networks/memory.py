@@ -7,7 +7,7 @@ import tensorflow as tf
 
 
 class Memory:
-    """Hands out pieces of a flat (batch, n) state, or zeros, and gathers their successors in order."""
+    """Hands out pieces of a flat (batch, n) state, or zeros, and gathers their successors."""
 
     def __init__(self, flat: tf.Tensor | None = None) -> None:
         self._flat, self._taken = flat, 0

@@ -132,7 +132,7 @@ class MtfGnet(Part):
 
 
 def _with_places(signal: tf.Tensor) -> tf.Tensor:
-    """Add a ramp across and one down to two channels, since pooling would forget where things are."""
+    """Add a ramp across and one down to two channels, since pooling forgets where things are."""
     places = np.zeros(signal.shape[1:], "f")
     ramp = np.linspace(-2, 2, len(places))
     places[:, :, 0], places[:, :, 1] = ramp, ramp[:, None]

@@ -38,7 +38,10 @@ _STEM_WIDTH, _STEM_KERNEL, _EXPANSION = 48, 7, 4
 
 @dataclass(frozen=True)
 class Design:
-    """The antenna grid is enlarged to `size`. The last three fields are for the paper's comparisons."""
+    """The antenna grid is enlarged to `size`.
+
+    The last three fields are for the paper's comparisons.
+    """
 
     size: int = 136
     narrowing: int = 1
@@ -54,8 +57,8 @@ PRESETS = {"paper": Design(), "compact": Design(size=24, narrowing=4, most_block
 class Stem(keras.Layer):  # type: ignore[misc]
     """Bilinear enlargement and then a 7x7 convolution of stride 2.
 
-    Both are linear, so `folded` applies the kernel at the antennas and enlarges its results instead.
-    That gives the same numbers for a thirtieth of the work.
+    Both are linear, so `folded` applies the kernel at the antennas and enlarges its results
+    instead. That gives the same numbers for a thirtieth of the work.
     """
 
     def __init__(self, size: int, folded: bool, name: str) -> None:

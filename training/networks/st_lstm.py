@@ -54,7 +54,9 @@ class StLstmCell(keras.Layer):  # type: ignore[misc]
 
 
 def by_diagonals(cell: StLstmCell, inputs: tf.Tensor) -> tf.Tensor:
-    """Map (times, joint steps, batch, features) to the same with `units`, in times + joints - 1 steps."""
+    """Map (times, joint steps, batch, features) to the same with `units`, in times + joints - 1
+    steps.
+    """
     times, joints = inputs.shape[:2]
     joint = np.arange(times + joints - 1)[:, None] - np.arange(times)
     flat = tf.reshape(inputs, (times * joints, -1, inputs.shape[-1]))

@@ -1,4 +1,4 @@
-"""Windows cut from skeletons at random, as another body and another tracker might have made them."""
+"""Windows cut from skeletons at random, as another body and tracker might have made them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -66,7 +66,14 @@ class Augmenter:
         bones = frames - frames[:, :, :, joints.PARENTS]
         bones *= np.exp(random.normal(0, 0.08, (count, 1, bodies, each[0], 1)))
         bones += random.normal(0, 0.035, (count, 1, bodies, *each))
-        for joint in _DOWN_THE_TREE:
-            frames[:, :, :, joint] = frames[:, :, :, joints.PARENTS[joint]] + bones[:, :, :, joint]
+        frames = jointed(frames, bones)
         skew = np.eye(3) + random.normal(0, 0.08, (count, 3, 3))
         return np.asarray((frames.reshape(count, -1, 3) @ skew).reshape(frames.shape))
+
+
+def jointed(points: Floats, bones: Floats) -> Floats:
+    """Return (..., 16, 3) bodies that have the pelvis of `points`, and these bones."""
+    points = points.copy()
+    for joint in _DOWN_THE_TREE:
+        points[..., joint, :] = points[..., joints.PARENTS[joint], :] + bones[..., joint, :]
+    return points

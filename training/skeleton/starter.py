@@ -7,14 +7,16 @@ import msgspec
 import numpy as np
 
 from fitmotion.exercises import NONE
-from fitmotion.skeleton.joints import PARENTS
+from fitmotion.skeleton.joints import NECK, PARENTS, SPINE
 from fitmotion.skeleton.posture import Counted, PoseStandard
 from fitmotion.skeleton.skeleton import RATE_HZ, Skeleton
+from fitmotion.skeleton.windows import faced
 from fitmotion.store.packing import pack
 from serving.bundle import STANDARDS, Bundle
 from serving.model import Model
 from serving.skeleton import analyze
 from training.clips import Clip
+from training.skeleton.augment import jointed
 from training.skeleton.trainer import Recipe, fit_skeletons
 
 _LIKE_AN_EXERCISE = ("sit-down", "stand-up", "pick-up")
@@ -27,7 +29,8 @@ _WHATEVER_THE_ARMS_DO = (
     "straight-leg-raise",
 )
 _ARMS = [4, 5, 7, 8]
-_GRAFTS = 4
+_LEGS, _THIGHS = [11, 12, 14, 15], [11, 14]
+_STYLES = 6
 
 
 def train_starter(
@@ -44,7 +47,7 @@ def train_starter(
         *others,
         *_held_still(exercises, random),
         *_lying_down(exercises[::2], random),
-        *_with_other_arms(exercises, random),
+        *_in_other_styles(exercises, random),
     ]
     fitted = fit_skeletons(clips, Recipe(steps=2000), seed, on_epoch=on_epoch)
     fitted = replace(fitted, manifest=msgspec.structs.replace(fitted.manifest, version="starter"))
@@ -73,37 +76,44 @@ def _held_still(
     clips: Sequence[Clip[Skeleton]], random: np.random.Generator
 ) -> Iterator[Clip[Skeleton]]:
     for clip in clips:
-        rows = np.full(3 * RATE_HZ, random.choice([0, random.integers(len(clip.content.points))]))
+        rows = np.full(
+            3 * RATE_HZ, random.choice([0, int(random.integers(len(clip.content.points)))])
+        )
         yield replace(
             clip, label=NONE, content=Skeleton(clip.content.points[rows], clip.content.seen[rows])
         )
 
 
-def _with_other_arms(
+def _in_other_styles(
     clips: Sequence[Clip[Skeleton]], random: np.random.Generator
 ) -> Iterator[Clip[Skeleton]]:
-    """Here the arms give a leg exercise away. In a gym they hang, reach or hold a bar.
+    """Here the arms and the stance give a leg exercise away, and every squat goes to the floor.
 
-    Squats are made shallower too, since all of these go to the floor.
+    In a gym the arms hang, reach or hold a bar, and people stand, lean and sink as they like.
     """
     legs = [clip for clip in clips if clip.label in _WHATEVER_THE_ARMS_DO]
-    for clip in legs * _GRAFTS:
+    squats = [clip for clip in legs if clip.label == "squat"]
+    for clip in legs * _STYLES + squats * _STYLES:
         points, donor = (
-            clip.content.points.copy(),
-            legs[random.integers(len(legs))].content.points[0, 0],
+            faced(clip.content.points[None])[0],
+            faced(legs[random.integers(len(legs))].content.points[None])[0, 0, 0],
         )
+        bones = points - points[:, :, PARENTS]
+        lengths = np.linalg.norm(bones, axis=3, keepdims=True)
         left = random.normal(size=(2, 3)) + [(0, -0.8, 0), (0, 0, 0)]
-        left *= 0.55 / np.linalg.norm(left, axis=1, keepdims=True)
-        bones = (
+        bones[:, :, _ARMS] = (
             [*left, *(left * (-1, 1, 1))]
             if random.random() < 0.5
             else (donor - donor[PARENTS])[_ARMS]
         )
         if clip.label == "squat":
-            points = points[:1] + random.uniform(0.6, 1) * (points - points[:1])
-        for joint, bone in zip(_ARMS, bones, strict=True):
-            points[:, :, joint] = points[:, :, PARENTS[joint]] + bone
-        yield replace(clip, content=Skeleton(points, clip.content.seen))
+            bones = bones[:1] + random.uniform(0.6, 1) * (bones - bones[:1])
+        if clip.label != "side-lunge":
+            bones[:, :, _LEGS, 0] *= random.uniform(0, 1.2)
+            bones[:, :, _THIGHS, 0] += random.uniform(0, 0.2) * np.array([-1, 1])
+        bones[:, :, [SPINE, NECK], 2] *= random.uniform(0.3, 1.8)
+        bones *= lengths / (np.linalg.norm(bones, axis=3, keepdims=True) + 1e-9)
+        yield replace(clip, content=Skeleton(jointed(points, bones), clip.content.seen))
 
 
 def _lying_down(

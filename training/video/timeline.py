@@ -17,7 +17,7 @@ _ZOOM = 0.12
 
 
 class Timeline:
-    """Each person's clips follow in the order of their names, which teaches what comes after what."""
+    """Each person's clips follow in order of name, which teaches what comes after what."""
 
     def __init__(
         self, clips: Sequence[Clip[Frames]], labels: Sequence[str], components: int, seed: int

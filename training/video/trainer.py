@@ -105,9 +105,10 @@ def fit_videos(
     def objective(training: bool, frames: tf.Tensor, classes: tf.Tensor) -> dict[str, tf.Tensor]:
         features, forecast = fitted.network(frames, memory=Memory(), training=training)
         ahead = np.minimum(np.arange(frames.shape[1])[:, None] + LEADS, frames.shape[1] - 1)
-        return forecast.joint_loss(
+        measures: dict[str, tf.Tensor] = forecast.joint_loss(
             classes, tf.stop_gradient(tf.gather(tf.tanh(features), ahead, axis=1))
         )
+        return measures
 
     timeline, known = (
         Timeline(clips, labels, components, seed),

@@ -46,7 +46,7 @@ class PoseScores:
 
     @property
     def breakdowns(self) -> dict[str, dict[str, float]]:
-        seen = np.isfinite(self.errors).any(axis=0)
+        seen = np.isfinite(self.errors).sum(axis=0)
         return {
             "MPJPE by joint": {
                 name: float(np.nanmean(self.errors[:, joint]))

@@ -28,7 +28,7 @@ _MMFI_PACKETS = 10
 
 @dataclass(frozen=True)
 class Pair:
-    """`poses` is (frames, 17, xy) at `times_s` on the capture's clock, and NaN for an unseen joint."""
+    """`poses` is (frames, 17, xy) at `times_s` on the capture's clock, and NaN where unseen."""
 
     capture: Capture
     times_s: Floats
@@ -47,7 +47,8 @@ class Pair:
         if kept.sum() < _LEAST_PAIRED_FRAMES:
             raise InvalidInputError(
                 f"the capture runs from {first_s:.1f} to {last_s:.1f} s and the camera from "
-                f"{times_s[0]:.1f} to {times_s[-1]:.1f} s, which leaves {kept.sum()} frames; check --offset"
+                f"{times_s[0]:.1f} to {times_s[-1]:.1f} s, which leaves "
+                f"{kept.sum()} frames; check --offset"
             )
         return cls(capture, times_s[kept], poses[kept])
 

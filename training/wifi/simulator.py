@@ -42,7 +42,8 @@ class Room:
         receivers = np.array([(-0.9, 0.6, 2), (0.1, 1.3, 2), (0.9, 2.0, 2)])
         transmitters = np.array([(-0.5, 1.9, -2), (0.0, 0.3, -2), (0.5, 1.1, -2)])
         return cls(
-            *(each + random.normal(0, 0.15, (3, 3)) for each in (receivers, transmitters)),
+            receivers + random.normal(0, 0.15, (3, 3)),
+            transmitters + random.normal(0, 0.15, (3, 3)),
             random.uniform((-4, 0, -4), (4, 3, 4), (_WALL_PATHS, 3)),
         )
 
@@ -51,7 +52,9 @@ class Room:
         ends = self.receivers[:, None, None], self.transmitters[None, :, None]
 
         def via(points: Floats) -> Floats:
-            return sum(np.linalg.norm(points[:, None, None] - end, axis=-1) for end in ends)
+            return np.asarray(
+                sum(np.linalg.norm(points[:, None, None] - end, axis=-1) for end in ends)
+            )
 
         def waves(lengths_m: Floats) -> Any:
             turns = (2 * np.pi * lengths_m[..., None] * _WAVES_A_METRE).astype(np.float32)
@@ -68,7 +71,7 @@ class Room:
 
 
 def simulate(room: Room, person: int, move: str, duration_s: float = 10, take: int = 0) -> Pair:
-    """Return one person doing one of the catalogue's moves, with the poses that a camera would see."""
+    """Return one person doing a move of the catalogue, with the poses as a camera sees them."""
     build, random = (
         np.random.default_rng(seed) for seed in (person, [person, take, *move.encode()])
     )
@@ -105,4 +108,6 @@ def _poses(move: str, time_s: Floats) -> Floats:
     limbs = (body.shoulders, body.elbows, body.hands, body.hips, body.knees, body.feet)
     face = body.head[:, :1] + np.array([(0, 0), (2, 2), (-2, 2), (4, 1), (-4, 1)]) / 100
     cycle = np.concatenate([face, *limbs], axis=1)
-    return cycle[(time_s / exercise.figure.cycle_s * _CYCLE_FRAMES).astype(int) % _CYCLE_FRAMES]
+    return np.asarray(
+        cycle[(time_s / exercise.figure.cycle_s * _CYCLE_FRAMES).astype(int) % _CYCLE_FRAMES]
+    )

@@ -28,7 +28,8 @@ _WEIGHTS, _DESIGN = "weights.npz", "design.json"
 _WATCHED = 512
 _FASTEST_HZ = 100
 _JITTER = 0.3
-"""Noise that is added to each input, in its own spreads, so that no single subcarrier is trusted."""
+"""Noise that is added to each input, in its own spreads, so that no single subcarrier is trusted.
+"""
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def fit_poses(
     keras.utils.set_random_seed(seed)
     base = start.manifest if isinstance(start, Bundle) else None
     captures = [clip.content.capture for clip in clips]
-    settings = (
+    settings: dict[str, float] = (
         base.settings
         if base
         else {
