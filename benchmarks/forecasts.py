@@ -1,5 +1,4 @@
-"""The attention GRU and NRLS-A on features of first-person video (gtea) and wrist paths
-(arm-intent).
+"""The attention GRU and NRLS-A on first-person video (gtea) and wrist paths (arm-intent).
 
 Every forecast is made before any update from what it foretells.
 """
@@ -143,10 +142,8 @@ def arm_errors(
             misses.append(np.cumsum(guess[rows] - speed[rows[:, None] + _ARM_LEADS], axis=1))
         return float(np.mean(np.concatenate(misses) ** 2))
 
-    before, after = (
-        error([each.values for each in seen]),
-        error([np.stack(each, 1) for each in zip(*by_lead, strict=True)]),
-    )
+    before = error([each.values for each in seen])
+    after = error([np.stack(each, 1) for each in zip(*by_lead, strict=True)])
     return {
         "trajectory_error_at_constant_speed": error(
             [speed[:, None].repeat(10, 1) for _, _, speed in runs]

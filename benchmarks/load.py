@@ -24,10 +24,7 @@ _MINUTES = 10
 
 
 class Athlete(NamedTuple):
-    """`seq` is the next batch.
-
-    The earlier ones are in, so that athletes are at different points.
-    """
+    """`seq` is their next batch: athletes are at different points of their workouts."""
 
     token: str
     workout: str = ""
@@ -69,20 +66,10 @@ def wrk(
     (folder / "athletes").write_text(
         "".join(f"{each.token} {each.workout} {each.seq}\n" for each in athletes)
     )
-    options = f"-t1 -c{_CONNECTIONS} -d{seconds}s --timeout 20s -s".split()
-    command = [
-        "wrk",
-        *options,
-        str(ROOT / "benchmarks/load.lua"),
-        f"https://127.0.0.1:{port}",
-        "--",
-        "bodies",
-        media_type,
-        "athletes",
-    ]
-    requests, duration_us, failed, _ = map(
-        int, subprocess.check_output(command, cwd=folder).split()[-4:]
-    )
+    options = f"-t1 -c{_CONNECTIONS} -d{seconds}s --timeout 20s https://127.0.0.1:{port}".split()
+    script = ["-s", str(ROOT / "benchmarks/load.lua"), "--", "bodies", media_type, "athletes"]
+    printed = subprocess.check_output(["wrk", *options, *script], cwd=folder)
+    requests, duration_us, failed, _ = map(int, printed.split()[-4:])
     assert not failed, f"{failed} of {requests} requests failed; see the logs in {folder}"
     return 1e6 * requests / duration_us
 

@@ -1,6 +1,4 @@
-"""The skeleton starter's recipe on unseen people of UI-PRMD, and the shipped one on MediaPipe's
-squat.
-"""
+"""The skeleton starter: its recipe on unseen people of UI-PRMD, and itself on a real video."""
 
 from functools import cache, partial
 
@@ -52,10 +50,8 @@ def prmd_scores(folds: tuple[tuple[str, str], ...] = FOLDS) -> Figures:
         check_strangers(model.manifest, {f"ui-prmd/{person}" for person in people})
         standards = unpacker(dict[str, PoseStandard])(model.files[STANDARDS])
         for clip in (clip for clip in clips_of("ui-prmd") if clip.person in people):
-            found, kind = (
-                analyze(model, clip.content, {}),
-                "" if clip.name == "correct" else "_incorrect",
-            )
+            found = analyze(model, clip.content, {})
+            kind = "" if clip.name == "correct" else "_incorrect"
             flags.setdefault(f"prmd_named{kind}", []).append(
                 bool(found.sets) and found.exercise == clip.label
             )
@@ -94,7 +90,9 @@ def mediapipe_squat(name: str) -> Keypoints:
         skip_header=1,
     )
     return Keypoints(
-        "mediapipe33", 1 / np.diff(rows[:, 1]).mean(), rows[:, 2:].reshape(-1, 33, 4).tolist()
+        "mediapipe33",
+        float(1 / np.diff(rows[:, 1]).mean()),
+        rows[:, 2:].reshape(-1, 33, 4).tolist(),
     )
 
 

@@ -142,7 +142,6 @@ def _rival(
     settings = {
         "FITMOTION_DATABASE_URL": url,
         "PYTHONPATH": str(stack.ROOT),
-        "OPENBLAS_NUM_THREADS": "1",
     }
     with stack.started(command, folder, settings), stack.started(["nginx/start.sh"], folder):
         stack.wait_until(

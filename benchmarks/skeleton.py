@@ -1,7 +1,4 @@
-"""The ST-LSTM on unseen people.
-
-The first run trains for half an hour, into FITMOTION_DATASETS/cache.
-"""
+"""The ST-LSTM on unseen people. The first run trains for half an hour."""
 
 import os
 import statistics
@@ -25,7 +22,7 @@ from serving.model import Model
 from serving.skeleton import name_of
 from training.clips import Clip
 from training.networks.st_lstm import CHAIN, TREE, StLstm, by_diagonals
-from training.skeleton.trainer import Recipe, fit_skeletons
+from training.skeleton.trainer import BATCH, Recipe, fit_skeletons
 
 _SEEDS = (0, 1, 2)
 _BEST = Recipe(steps=800, any_tracker=False)
@@ -80,8 +77,9 @@ def sbu() -> Figures:
 
 
 def step_speed() -> Figures:
-    """One sample's gradients at the paper's size (20 frames, 31 joint steps, two layers of 128),
-    and a batch's.
+    """A training step's gradients at the paper's size: 20 frames of 31 joints, two layers of 128.
+
+    `speedup` is over the loop run as written, and `speedup_compiled` over the same loop as a graph.
     """
     network, figures = StLstm(3, 10, 128, TREE, True, 0.0), Figures()
 
@@ -90,16 +88,21 @@ def step_speed() -> Figures:
             loss = tf.reduce_mean(network(windows, sweep=sweep) ** 2)
         return list(tape.gradient(loss, network.trainable_variables))
 
-    for batch in (4, 32):
+    ways = {
+        "diagonals": tf.function(partial(gradients, sweep=by_diagonals), jit_compile=True),
+        "loop": partial(gradients, sweep=cell_by_cell),
+        "compiled_loop": tf.function(partial(gradients, sweep=cell_by_cell)),
+    }
+    for suffix, batch in (("", BATCH), ("_batch_4", 4)):
         windows = tf.random.normal((batch, 20, 16, 3))
-        for name, sweep in (("diagonals", by_diagonals), ("cell_by_cell", cell_by_cell)):
-            for way, compiled in (("", False), ("_xla", True)):
-                step = partial(
-                    tf.function(partial(gradients, sweep=sweep), jit_compile=compiled), windows
-                )
-                figures[f"step_of_{batch}_{name}{way}_ms"] = 1000 * min(
-                    timeit.repeat(step, number=1, repeat=5)
-                )
+        ms = {
+            name: 1000 * min(timeit.repeat(partial(step, windows), number=1, repeat=4))
+            for name, step in ways.items()
+        }
+        figures |= {f"step_{name}{suffix}_ms": each for name, each in ms.items()} | {
+            f"speedup{suffix}": ms["loop"] / ms["diagonals"],
+            f"speedup_compiled{suffix}": ms["compiled_loop"] / ms["diagonals"],
+        }
     return figures
 
 
@@ -111,10 +114,8 @@ def latency() -> Figures:
         with running_server() as (_, port):
             send = partial(over_http, port, new_token(), "POST", "/api/v1/skeleton/predict", clip)
             assert send()[0] == 200
-            return {
-                "clip_over_http_ms": 1000
-                * statistics.median(timeit.repeat(send, number=1, repeat=20))
-            }
+            times_s = timeit.repeat(send, number=1, repeat=20)
+    return {"clip_over_http_ms": 1000 * statistics.median(times_s)}
 
 
 def _trained(name: str, train: Clips, test: Clips, recipe: Recipe, seed: int) -> Model:

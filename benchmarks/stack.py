@@ -26,6 +26,11 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def wait_until(ready: Callable[[], object], what: str, patience_s: float = 90) -> None:
     deadline = time.monotonic() + patience_s
     while time.monotonic() < deadline:
@@ -62,19 +67,9 @@ def started(
 @contextmanager
 def mongod(folder: Path, port: int, *options: str) -> Iterator[Process]:
     folder.mkdir(exist_ok=True)
-    command = [
-        "mongod",
-        "--dbpath",
-        folder,
-        "--bind_ip",
-        "127.0.0.1",
-        "--port",
-        port,
-        "--nounixsocket",
-        *options,
-    ]
-    with started(command, folder) as process:
-        wait_until(lambda: socket.create_connection(("127.0.0.1", port)).close() or True, "mongod")  # type: ignore[func-returns-value]
+    local = f"--bind_ip 127.0.0.1 --port {port} --nounixsocket".split()
+    with started(["mongod", "--dbpath", folder, *local, *options], folder) as process:
+        wait_until(lambda: _listens(port), "mongod")
         yield process
 
 

@@ -1,6 +1,7 @@
 """The features that the sweep times, by interface."""
 
 import io
+import os
 import subprocess
 import sys
 import time
@@ -9,7 +10,6 @@ from collections.abc import Callable
 from functools import partial
 
 import msgspec
-import numpy as np
 
 from benchmarks.stack import ROOT
 from benchmarks.sweep_gym import Gym
@@ -57,9 +57,7 @@ def requests(gym: Gym) -> Actions:
         send("POST", f"{own}/finish")
 
     windows = cut_windows(gym.motion.samples, window_starts(gym.motion.samples)[: 50 * gym.size])
-    csi = (
-        10 ** (gym.capture.amplitude_db / 20) * np.exp(1j * np.asarray(gym.capture.phase))
-    ).astype("<c8")
+    csi = gym.capture.complex_csi()
     packets = {
         "real": csi.real.astype(float).round(3).tolist(),
         "imag": csi.imag.astype(float).round(3).tolist(),
@@ -130,19 +128,13 @@ def commands(gym: Gym) -> dict[str, Callable[[], tuple[float, float]]]:
 
     def run(line: str, home: str = "home") -> tuple[float, float]:
         started = time.perf_counter()
-        command = [
-            "env",
-            f"FITMOTION_HOME={home}",
-            f"PYTHONPATH={ROOT}",
-            sys.executable,
-            "-c",
-            _MEASURED,
-            *line.split(),
-        ]
-        peak_kb = subprocess.check_output(
-            command, cwd=gym.folder, stderr=subprocess.DEVNULL
-        ).split()[-1]
-        return 1000 * (time.perf_counter() - started), int(peak_kb) / 1000
+        printed = subprocess.check_output(
+            [sys.executable, "-c", _MEASURED, *line.split()],
+            cwd=gym.folder,
+            env=os.environ | {"FITMOTION_HOME": home, "PYTHONPATH": str(ROOT)},
+            stderr=subprocess.DEVNULL,
+        )
+        return 1000 * (time.perf_counter() - started), int(printed.split()[-1]) / 1000
 
     kinds = ("motion.csv", "motion.zip", "wechat.json", "skeleton.json", "capture.npz", "clip.mp4")
     lines = {

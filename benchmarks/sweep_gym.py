@@ -74,10 +74,7 @@ class Gym:
         return workout
 
     def _add_history(self) -> None:
-        """Each is a copy of one result with a dozen sets.
-
-        Only the class's size grows for its pages.
-        """
+        """Store copies of one result: many for the first athlete, and a fortnight for the rest."""
         store, ending = self.services.store, self.services.workouts.ending(self.workout)
         assert ending is not None
         usual = msgspec.structs.replace(

@@ -1,7 +1,4 @@
-"""Does PyDNet's backbone learn from real CSI?
-
-WiAR's sixteen activities, beside a linear baseline.
-"""
+"""Does PyDNet's backbone learn from real CSI? WiAR's activities, beside a linear baseline."""
 
 import hashlib
 from pathlib import Path
@@ -59,9 +56,8 @@ def _pydnet(frames: Floats, classes: Ints, tested: Bools) -> float:
 
     def draw() -> tuple[Floats, Ints]:
         chosen = random.choice(known, _BATCH)
-        return frames[chosen[:, None], random.integers(_FRAMES, size=(_BATCH, _DRAWN))], classes[
-            chosen
-        ]
+        rows = random.integers(_FRAMES, size=(_BATCH, _DRAWN))
+        return frames[chosen[:, None], rows], classes[chosen]
 
     def logits(some: tf.Tensor, training: bool = False) -> tf.Tensor:
         each = network(tf.reshape(some, (-1, *some.shape[2:])), training=training)

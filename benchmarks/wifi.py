@@ -70,10 +70,8 @@ def _simulated() -> Figures:
             [clip for each in people[a:b] for clip in each]
             for a, b in ((0, 12), (12, 16), (16, 20))
         )
-        bundle, exam = (
-            _trained(f"split-{number}", train, validation, _COMPACT),
-            pose_exam(train, test),
-        )
+        bundle = _trained(f"split-{number}", train, validation, _COMPACT)
+        exam = pose_exam(train, test)
         scores = exam.grade(model := Model.load(bundle))
         cuts.append(1 - scores.headline / exam.trivial[1].headline)
     figures |= {

@@ -62,11 +62,9 @@ class Analyst:
             return skeleton.analyze(model, read, skeleton.shipped_standards(), self._guide)
 
     def _wifi(self, path: Path) -> wifi.Poses:
-        capture, model, counter = (
-            read_capture(path),
-            self._model(wifi.TASK),
-            self._model(skeleton.TASK),
-        )
+        capture = read_capture(path)
+        model = self._model(wifi.TASK)
+        counter = self._model(skeleton.TASK)
         with native_chatter_muted():
             return wifi.with_sets(
                 wifi.estimate(model, capture), counter, skeleton.shipped_standards(), self._guide

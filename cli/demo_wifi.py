@@ -42,23 +42,16 @@ def demo_wifi(steps: int | None) -> None:
     outcome = train_on_folder(product, "wifi", home / "pairs", fit, None)
     capture = simulator.simulate(room, _STRANGER, "squat", 15).capture
     np.savez(home / "squats.npz", **capture_arrays(capture))
-    csi = 10 ** (capture.amplitude_db / 20) * np.exp(1j * np.asarray(capture.phase))
     token = product.tokens.issue(product.accounts.add("owner", "admin"), 60)
     with native_chatter_muted():
         promote(product.registry, "wifi", outcome.chosen.bundle.manifest.version, None)
-        reply = (
-            create_app(product)
-            .test_client()
-            .post(
-                f"/api/v1/wifi/pose?rate_hz={simulator.RATE_HZ}",
-                data=csi.astype("<c8").tobytes(),
-                headers={
-                    "Authorization": f"Bearer {token}",
-                    "Content-Type": "application/octet-stream",
-                },
-            )
-            .get_json()
-        )
+        client = create_app(product).test_client()
+        reply = client.post(
+            f"/api/v1/wifi/pose?rate_hz={simulator.RATE_HZ}",
+            data=capture.complex_csi().tobytes(),
+            content_type="application/octet-stream",
+            headers={"Authorization": f"Bearer {token}"},
+        ).get_json()
     sets = ", ".join(f"{each['exercise']} x{each['reps']}" for each in reply["sets"]) or "no sets"
     click.echo(
         "the API, given a new person's 15 s of squats: "

@@ -1,5 +1,6 @@
 """The command group, and the one place where an error becomes a line and an exit status."""
 
+import os
 from typing import Any
 
 import click
@@ -29,28 +30,17 @@ class _Group(click.Group):
             raise click.ClickException(f"{error.filename}: {error.strerror}") from error
 
 
-@click.group(
-    cls=_Group,
-    commands=[
-        analyze,
-        backup,
-        data,
-        demo,
-        doctor,
-        exercises,
-        init,
-        models,
-        restore,
-        retrain,
-        serve,
-        train,
-        users,
-        wifi,
-    ],
-)
+_DAILY = (analyze, demo, exercises, serve, users)
+_TRAINING = (data, models, retrain, train, wifi)
+_OPERATIONS = (backup, doctor, init, restore)
+
+
+@click.group(cls=_Group, commands=[*_DAILY, *_TRAINING, *_OPERATIONS])
 @click.version_option(package_name="fitmotion")
 def main() -> None:
     """Name exercises and count repetitions from a phone's motion.
 
     Data is kept in FITMOTION_HOME, which is ~/.fitmotion unless you set it.
     """
+    # Our matrices are small, and on a busy machine NumPy's threads make them many times slower.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

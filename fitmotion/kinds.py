@@ -16,10 +16,7 @@ _PEEK_BYTES = 4096
 
 
 def task_of(path: Path) -> str:
-    """Go by the file's ending, and then by how it starts.
-
-    What is nothing else is a phone's motion.
-    """
+    """Go by the file's ending, then by how it starts. Anything else is a phone's motion."""
     if task := _BY_SUFFIX.get(path.suffix.lower()):
         return task
     if not (path.is_file() and os.access(path, os.R_OK)):

@@ -24,8 +24,7 @@ _TUNING = Tuning(prior=1.0, forgetting=0.995)
 _SHARPNESS = 16.0
 _FLOOR = 0.02
 _IMPLAUSIBLE = 0.005
-"""A set that the model gives less than this may be a slip of the finger: it waits for a second
-like it."""
+"""A set that the model gives less than this may be a slip, and waits for a second like it."""
 _ALIKE = 0.7
 
 
@@ -67,10 +66,8 @@ def learn_habits(model: Model, examples: Sequence[Example]) -> Habits:
         model.manifest.outputs["embedding"][0], len(labels) + len(vouched), _TUNING
     )
     for label, outputs in seen:
-        directions, shares = (
-            model.space.directions(outputs["embedding"]),
-            outputs["probabilities"].copy(),
-        )
+        directions = model.space.directions(outputs["embedding"])
+        shares = outputs["probabilities"].copy()
         shares[:, labels.index(NONE)] = 0
         truth = np.tile(np.arange(len(labels)) == label, (len(shares), 1))
         wanted = np.hstack([truth * shares.sum(axis=1, keepdims=True) - shares, truth[:, vouched]])
@@ -79,10 +76,7 @@ def learn_habits(model: Model, examples: Sequence[Example]) -> Habits:
 
 
 def with_habits(model: Model, habits: Habits) -> Model:
-    """Return a model that may name sets otherwise.
-
-    Whether there is a set at all stays as it was.
-    """
+    """Return a model that may name sets otherwise, but finds the same ones."""
     return replace(model, runtime=_AdaptedRuntime(model, habits)) if len(habits.vouched) else model
 
 

@@ -47,9 +47,7 @@ class Model:
 def in_blocks(
     model: Model, cut: Callable[[Any], Floats], places: NDArray[Any]
 ) -> dict[str, Floats]:
-    """Run the model on `cut(places)`, a few at a time, so that a long recording needs little
-    memory.
-    """
+    """Run the model on `cut(places)` a few at a time, so that memory stays small."""
     blocks = [
         model.runtime.run(cut(block))
         for block in np.split(places, range(_BLOCK, len(places), _BLOCK))

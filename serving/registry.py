@@ -94,9 +94,7 @@ class Registry:
         return model
 
     def publish(self, *candidates: tuple[str, str]) -> None:
-        """Give the server each task's live version, the one before it, and any (task, version)
-        more.
-        """
+        """Give the server each task's live version, the one before it, and any that are named."""
         if self._server is not None:
             recent = [(task, version) for task in TASKS for version in self._history(task)[-2:]]
             wanted = []

@@ -76,18 +76,8 @@ def analyze(
     )
     if not sets and (guide or exercise != NONE) and _is_one_repetition(series):
         end_s = round(skeleton.duration_s, 2)
-        sets = [
-            Set(
-                guide or exercise,
-                0,
-                end_s,
-                1,
-                end_s,
-                None if guide else confidence,
-                None,
-                [Repetition(0, end_s, 1)],
-            )
-        ]
+        sure, whole = None if guide else confidence, Repetition(0, end_s, 1)
+        sets = [Set(guide or exercise, 0, end_s, 1, end_s, sure, None, [whole])]
     if sets:
         longest = max(sets, key=lambda each: each.end_s - each.start_s)
         exercise, confidence = longest.exercise, longest.confidence or 0.0
@@ -108,9 +98,8 @@ def analyze(
 
 def observe(model: Model, skeleton: Skeleton) -> Evidence:
     spans_s, labels = _spans(model.manifest, skeleton), model.manifest.labels
-    shares = in_blocks(model, partial(windows_of, model.manifest, skeleton), spans_s)[
-        "probabilities"
-    ]
+    cut = partial(windows_of, model.manifest, skeleton)
+    shares = in_blocks(model, cut, spans_s)["probabilities"]
     if NONE not in labels:
         labels, shares = (*labels, NONE), np.pad(shares, [(0, 0), (0, 1)])
     # The first and last windows speak for the ends of the recording too, or a short set is cut.

@@ -67,10 +67,7 @@ def frame_size(model: Model) -> int:
 
 
 def watch(model: Model, frames: Iterable[Frames], wearer: Wearer) -> tuple[Intent, Wearer]:
-    """Follow (size, size, RGB) frames.
-
-    The forecast learns from what is recognised a second later.
-    """
+    """Follow (size, size, RGB) frames. The forecast learns from what is seen a second later."""
     labels, components = model.manifest.labels, int(model.manifest.settings["components"])
     memory, foresight, moments = wearer.memory, wearer.foresight, []
     for number, frame in enumerate(frames, start=wearer.frames):

@@ -29,10 +29,10 @@ _SLOWEST_SHARE = 0.4
 
 
 class Poses(Struct, frozen=True):
-    """COCO's 17 keypoints for each frame, in the training camera's units; null where packets were
-    lost.
+    """COCO's 17 keypoints for each frame, in the training camera's units.
 
-    This is also valid as skeleton JSON. With `simulated`, the model or the capture was made up.
+    A frame is null where packets were lost. This is also valid as skeleton JSON. With `simulated`,
+    the model or the capture was made up.
     """
 
     model: str

@@ -39,9 +39,7 @@ class Judged:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`yardsticks` are validation and test scores: the live model's, a trivial guess's, and
-    trials'.
-    """
+    """`yardsticks` are validation and test scores of the live model, a trivial guess and trials."""
 
     models: list[Judged]
     chosen: Judged

@@ -30,7 +30,6 @@ def movement_series(samples: Floats) -> Floats:
 def envelope(samples: Floats) -> Floats:
     """Return (columns, 2) for drawing: the least and greatest of the axis that moves most."""
     axis = samples[:, np.nanvar(samples[:, :3], axis=0).argmax()]
-    firsts = np.linspace(0, len(axis), min(len(axis) // 2, _MOST_COLUMNS), endpoint=False).astype(
-        int
-    )
+    columns = min(len(axis) // 2, _MOST_COLUMNS)
+    firsts = np.linspace(0, len(axis), columns, endpoint=False, dtype=int)
     return np.column_stack([end.reduceat(axis, firsts) for end in (np.fmin, np.fmax)])

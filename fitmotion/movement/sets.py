@@ -185,9 +185,8 @@ def _credible(movement: Movement, chain: Chain) -> bool:
     ):
         return False
     doubt = min(regularity / _FULL_REGULARITY, 1)
-    needed = (_LEAST_ACTIVITY_WHEN_GUIDED if guide else _LEAST_ACTIVITY) + (
-        1 - doubt
-    ) * _MORE_IF_IRREGULAR
+    needed = _LEAST_ACTIVITY_WHEN_GUIDED if guide else _LEAST_ACTIVITY
+    needed += (1 - doubt) * _MORE_IF_IRREGULAR
     if guide and guide not in movement.evidence.labels and _tempo_s(chain) < _SLOWEST_STRIDE_S:
         # Walking is regular too, and only the model can tell it from a move that nobody taught it.
         doubt *= _DOUBT_AT_WALKING_PACE

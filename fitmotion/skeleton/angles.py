@@ -39,9 +39,7 @@ ANGLES = {
     "thighs": Angle((10, 11), (13, 14)),
     "arms": Angle((3, 5), (6, 8)),
 }
-"""A straight knee, hip or elbow is at 180, and a hanging arm, an upright trunk and closed legs at
-0.
-"""
+"""A straight knee, hip or elbow is 180; a hanging arm, an upright trunk or closed legs are 0."""
 MIRRORED = [1, 0, 3, 2, 5, 4, 7, 6, 8, 9, 10]
 _ENDS = np.array([[*angle.one, *angle.other] for angle in ANGLES.values()]).T
 
@@ -56,10 +54,7 @@ def angles_of(points: Floats) -> Floats:
 
 
 def measurable(skeleton: Skeleton) -> Bools:
-    """Say which angles can be trusted.
-
-    In 2D, a bone that turns toward the camera spoils its own.
-    """
+    """Say which angles can be trusted. In 2D, a bone that turns to the camera spoils its own."""
     seen = skeleton.seen[:, 0].mean(axis=0) > 0.5
     trusted = np.array([seen[angle.joints].all() for angle in ANGLES.values()])
     if skeleton.flat:

@@ -55,9 +55,8 @@ class Keypoints(Struct, frozen=True):
         if len(sizes) != 1:
             raise InvalidInputError("frames: need joints, all with the same number of values")
         absent = (None,) * sizes.pop()
-        points = np.array([joint or absent for joint in given], float).reshape(
-            -1, count, len(absent)
-        )
+        points = np.array([joint or absent for joint in given], float)
+        points = points.reshape(-1, count, len(absent))
         if len(absent) == 4 or _ends_in_confidence(points):
             points = _doubted(points[:, :, :-1], points[:, :, -1])
         if self.confidences is None:

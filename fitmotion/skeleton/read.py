@@ -26,11 +26,7 @@ _PRMD_PARENTS = (-1, 0, 1, 2, 3, 4, 2, 6, 7, 8, 2, 10, 11, 12, 0, 14, 15, 16, 0,
 def read_skeleton(path: Path) -> Skeleton:
     """Read any layout. Of UI-PRMD give the positions, and the angles are found beside them."""
     name = path.name.replace("positions", "angles")
-    beside = (
-        folder / name
-        for folder in (path.parent, path.parent.with_name("Angles"))
-        if name != path.name
-    )
+    beside = (path.parent / name, path.parent / ".." / "Angles" / name) if name != path.name else ()
     angles = next((read_bytes(each, LARGEST_FILE_BYTES) for each in beside if each.is_file()), None)
     return parse_skeleton(read_bytes(path, LARGEST_FILE_BYTES), angles)
 

@@ -41,6 +41,11 @@ class Capture:
         lost = np.maximum(np.rint(np.diff(self.time_s) * self.rate_hz) - 1, 0).sum()
         return float(lost / (lost + len(self.time_s)))
 
+    def complex_csi(self) -> NDArray[np.complex64]:
+        """Return the packets as the API's binary form takes them."""
+        turns = 1 if self.phase is None else np.exp(1j * self.phase)
+        return np.asarray(10 ** (self.amplitude_db / 20) * turns, "<c8")
+
     def only(self, packets: Any) -> Self:
         phase = None if self.phase is None else self.phase[packets]
         return type(self)(self.time_s[packets], self.amplitude_db[packets], phase, self.simulated)

@@ -176,18 +176,9 @@ def _esp32(content: bytes) -> Capture:
         row, cells = re.search(r"\[([-\d ]+)\]", line), cells_of(line[:5000], table.separator)
         if row and len(values := row[1].split()) >= _ESP32_VALUES and len(cells) > max(places):
             sender, time_us = (re.sub(r"[^\w.]", "", cells[place]) for place in places)
-            fields = [
-                "CSI_DATA",
-                "AP",
-                sender,
-                *"0" * 15,
-                time_us.removesuffix(".0"),
-                *"0" * 5,
-                _ESP32_VALUES,
-            ]
-            records.append(
-                f"{','.join(map(str, fields))},[{' '.join(values[:_ESP32_VALUES])} ]\n".encode()
-            )
+            fields = f"CSI_DATA,AP,{sender},{'0,' * 15}{time_us.removesuffix('.0')},{'0,' * 5}"
+            csi = " ".join(values[:_ESP32_VALUES])
+            records.append(f"{fields}{_ESP32_VALUES},[{csi} ]\n".encode())
     if not records:
         raise InvalidInputError("no row is a whole CSI_DATA row of the ESP32 CSI Tool")
     records = _commonest(records, lambda record: record.split(b",", 3)[2])

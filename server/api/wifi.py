@@ -29,8 +29,7 @@ Part = list[list[list[list[float | None]]]]
 
 
 class Packets(Struct, forbid_unknown_fields=True):
-    """`real` and `imag` are [packet][receiver][transmitter][subcarrier]. Give `time_s` or
-    `rate_hz`.
+    """Raw CSI as [packet][receiver][transmitter][subcarrier], with `time_s` or `rate_hz`.
 
     For a model that was trained without phase, `real` alone may hold the amplitudes.
     """

@@ -76,11 +76,9 @@ def utc_offset_min() -> int:
 
 
 def prepare_templates(templates: Environment) -> None:
-    templates.undefined, templates.trim_blocks, templates.lstrip_blocks = (
-        StrictUndefined,
-        True,
-        True,
-    )
+    templates.undefined = StrictUndefined
+    templates.trim_blocks = True
+    templates.lstrip_blocks = True
     templates.globals |= {"_": words.translate, "language": words.language}
     templates.globals |= {"csrf": _form_token, "charts": charts, "playback": playback}
     templates.filters |= {"clock": clock, "said": words.said}

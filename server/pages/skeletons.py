@@ -59,11 +59,9 @@ def attempt_page(key: str, attempt: str) -> Page:
     shown = None
     if places:
         index, rep = places[chosen - 1]
-        found, standard, cycles = (
-            review.analysis.sets[index],
-            review.standards[index],
-            review.cycles[index],
-        )
+        found = review.analysis.sets[index]
+        standard = review.standards[index]
+        cycles = review.cycles[index]
         posture, clips = None, [cycles.poses[rep]]
         if standard is not None:
             posture = found.postures[rep]

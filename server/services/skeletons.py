@@ -84,10 +84,8 @@ class Skeletons:
         attempt = Attempt(
             secrets.token_hex(8), time.time(), found.exercise, sum(each.reps for each in found.sets)
         )
-        key, cycles = (
-            f"{athlete.id}/{attempt.id}",
-            [Cycles.of(skeleton, each.repetitions) for each in found.sets],
-        )
+        key = f"{athlete.id}/{attempt.id}"
+        cycles = [Cycles.of(skeleton, each.repetitions) for each in found.sets]
         self._keep_files(key, files)
         self._reviews.insert(
             key, Review(found, cycles, [standards.get(each.exercise) for each in found.sets])

@@ -36,10 +36,8 @@ RECORD = {"timeSs": (1.6e12 + 1000 * T[:, 0]).tolist()} | {
     for name, values in (("acc", -A / G), ("gyr", W))
     for axis, column in zip("XYZ", values.T, strict=True)
 }
-GYROSCOPE, LINEAR = (
-    phyphox("Gyroscope", "rad/s", W),
-    phyphox("Linear Acceleration", "m/s^2", A - PULL),
-)
+GYROSCOPE = phyphox("Gyroscope", "rad/s", W)
+LINEAR = phyphox("Linear Acceleration", "m/s^2", A - PULL)
 EXPORTS = {
     "phyphox": {
         "Accelerometer.csv": phyphox("Acceleration", "m/s^2", A)

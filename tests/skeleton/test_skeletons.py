@@ -129,9 +129,10 @@ def test_mediapipes_squat_counts_two(datasets):
     assert mediapipe_scores()["mediapipe_world_reps"] == 2
 
 
-def test_the_api_and_the_command_agree(athlete, fitmotion, tmp_path):
+def test_the_api_and_the_command_agree(athlete, fitmotion, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "a.json").write_bytes(b"\xef\xbb\xbf" + as_json(squats(3)))
-    printed = json.loads(fitmotion("analyze", "--json", tmp_path / "a.json").stdout)
+    printed = json.loads(fitmotion("analyze", "--json", "a.json").stdout)
     reply = athlete.send("POST", PREDICT, keypoints(squats(3))).json
     assert (printed["sets"], reply["sets"][0]["reps"]) == (reply["sets"], 3)
     assert "3D skeleton" in fitmotion("analyze", tmp_path / "a.json").stdout

@@ -13,10 +13,8 @@ from training.networks.st_lstm import TREE, StLstm, StLstmCell  # noqa: E402
 
 def test_a_cell_follows_the_papers_equations():
     cell, random = StLstmCell(3, 4, trust=True), np.random.default_rng(0)
-    x, (h1, c1, h2, c2) = (
-        random.normal(size=(1, 3)).astype("f"),
-        random.normal(size=(4, 1, 4)).astype("f"),
-    )
+    x = random.normal(size=(1, 3)).astype("f")
+    h1, c1, h2, c2 = random.normal(size=(4, 1, 4)).astype("f")
     from_x, from_h = cell.from_input(x).numpy(), np.hstack([h1, h2]) @ cell.from_context.numpy()
     *gates, u = np.split((from_x + from_h)[:, :20], 5, axis=1)
     i, f_s, f_t, o = 1 / (1 + np.exp(-np.array(gates)))

@@ -11,7 +11,6 @@ from functools import partial
 
 import filelock
 import msgspec
-import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -89,10 +88,10 @@ def test_an_export_that_strays_is_caught(versions, services):
     from training.export import check_agreement
 
     bundle, windows = services.registry.bundle("imu", versions[0]), windows_of(gym(1)).inputs
-    expected = Model.load(bundle).runtime.run(windows)["probabilities"]
+    expected = Model.load(bundle).runtime.run(windows)
     check_agreement(bundle, windows, expected)
     with pytest.raises(UnavailableError, match="strays"):
-        check_agreement(bundle, windows, np.roll(expected, 1, axis=1))
+        check_agreement(bundle, windows, {"probabilities": expected["probabilities"][::-1, ::-1]})
 
 
 def test_the_report_stands_alone_and_keeps_names_as_text(trained_home):
@@ -119,7 +118,7 @@ def test_promotion_and_rollback_reach_a_busy_worker(versions, fitmotion, athlete
         assert set(answers) <= {starter, versions[2]}
     assert ask(0) == versions[2]
     table = fitmotion("models", "evaluate", "starter").stdout
-    assert re.search(r"macro +0\.000 +(1\.0|0\.9)", table)
+    assert re.search(r"macro-F1 +0\.000 +(1\.0|0\.9)", table)
     assert "does not know chop" in fitmotion("models", "promote", "starter").stderr
     assert fitmotion("models", "rollback").stdout == "starter is live\n"
     assert ask(0) == starter

@@ -18,10 +18,8 @@ INTENT = "/api/v1/video/intent"
 
 
 def test_no_output_depends_on_a_later_frame_and_a_stream_equals_the_whole():
-    network, frames = (
-        Predictor(PRESETS["compact"], 3),
-        np.random.default_rng(0).random((1, 12, 48, 48, 3), "f"),
-    )
+    network = Predictor(PRESETS["compact"], 3)
+    frames = np.random.default_rng(0).random((1, 12, 48, 48, 3), "f")
     changed = frames.copy()
     changed[:, 8:] *= 20
     whole, other = (

@@ -134,10 +134,8 @@ def test_mm_fi_and_wi_pose_are_read_in_their_layouts(tmp_path):
         with h5py.File(
             path := train / f"bend_001-frame00{number}.mat", "w", userblock_size=512
         ) as file:
-            file["CSI"], file["SkeletonPoints"] = (
-                np.ones((3, 3, 30, 5)),
-                np.arange(1.0, 55)[:, None],
-            )
+            file["CSI"] = np.ones((3, 3, 30, 5))
+            file["SkeletonPoints"] = np.arange(1.0, 55)[:, None]
         path.write_bytes(b"MATLAB 7.3" + path.read_bytes()[10:])
     (mm_fi,), (wi_pose,) = read_pairs(tmp_path / "a"), read_pairs(tmp_path / "b")
     assert (mm_fi.content.capture.amplitude_db.shape, mm_fi.who) == ((20, 3, 1, 114), "mm-fi/S01")

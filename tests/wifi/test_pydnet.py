@@ -76,7 +76,7 @@ def test_the_demo_beats_the_mean_pose_and_says_that_it_is_simulated(demo):
 
 def test_json_and_binary_give_the_same_marked_poses(demo):
     capture, owner = simulate(Room.random(0), 50, "squat", 3).capture, demo[3]
-    csi = (10 ** (capture.amplitude_db / 20) * np.exp(1j * capture.phase)).astype("<c8")
+    csi = capture.complex_csi()
     as_json = owner.send(
         "POST", POSE, {"real": csi.real.tolist(), "imag": csi.imag.tolist(), "rate_hz": 50}
     ).json

@@ -54,13 +54,12 @@ class StLstmCell(keras.Layer):  # type: ignore[misc]
 
 
 def by_diagonals(cell: StLstmCell, inputs: tf.Tensor) -> tf.Tensor:
-    """Map (times, joint steps, batch, features) to the same with `units`, in times + joints - 1
-    steps.
-    """
+    """Map (times, joints, batch, features) to the same with `units`, a diagonal at a step."""
     times, joints = inputs.shape[:2]
-    joint = np.arange(times + joints - 1)[:, None] - np.arange(times)
+    time = np.arange(times, dtype=np.int32)
+    joint = np.arange(times + joints - 1, dtype=np.int32)[:, None] - time
     flat = tf.reshape(inputs, (times * joints, -1, inputs.shape[-1]))
-    skewed = cell.from_input(tf.gather(flat, np.arange(times) * joints + joint.clip(0, joints - 1)))
+    skewed = cell.from_input(tf.gather(flat, time * joints + joint.clip(0, joints - 1)))
     begun = tf.constant(joint[:, :, None, None] >= 0, tf.float32)
 
     def advance(before: State, diagonal: tuple[tf.Tensor, tf.Tensor]) -> State:
@@ -71,10 +70,8 @@ def by_diagonals(cell: StLstmCell, inputs: tf.Tensor) -> tf.Tensor:
 
     zeros = tf.zeros_like(skewed[0, :, :, : cell.units])
     shown, _ = tf.scan(advance, (skewed, begun), (zeros, zeros))
-    time = np.arange(times)[:, None]
-    return tf.gather(
-        tf.reshape(shown, (joint.size, -1, cell.units)), (np.arange(joints) + time) * times + time
-    )
+    places = (np.arange(joints, dtype=np.int32) + time[:, None]) * times + time[:, None]
+    return tf.gather(tf.reshape(shown, (joint.size, -1, cell.units)), places)
 
 
 class StLstm(keras.Layer):  # type: ignore[misc]
@@ -90,7 +87,7 @@ class StLstm(keras.Layer):  # type: ignore[misc]
         dropout: float,
     ) -> None:
         super().__init__()
-        self.order = np.array(order)
+        self.order = np.array(order, np.int32)
         self.cells = [StLstmCell(each, units, trust) for each in (features + len(CHAIN), units)]
         self.dropout = keras.layers.Dropout(dropout)
         self.head = keras.layers.Dense(classes)

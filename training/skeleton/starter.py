@@ -21,13 +21,8 @@ from training.skeleton.trainer import Recipe, fit_skeletons
 
 _LIKE_AN_EXERCISE = ("sit-down", "stand-up", "pick-up")
 _WHATEVER_THE_ARMS_DO = (
-    "squat",
-    "hurdle-step",
-    "lunge",
-    "side-lunge",
-    "sit-to-stand",
-    "straight-leg-raise",
-)
+    "squat", "hurdle-step", "lunge", "side-lunge", "sit-to-stand", "straight-leg-raise",
+)  # fmt: skip
 _ARMS = [4, 5, 7, 8]
 _LEGS, _THIGHS = [11, 12, 14, 15], [11, 14]
 _STYLES = 6
@@ -94,10 +89,8 @@ def _in_other_styles(
     legs = [clip for clip in clips if clip.label in _WHATEVER_THE_ARMS_DO]
     squats = [clip for clip in legs if clip.label == "squat"]
     for clip in legs * _STYLES + squats * _STYLES:
-        points, donor = (
-            faced(clip.content.points[None])[0],
-            faced(legs[random.integers(len(legs))].content.points[None])[0, 0, 0],
-        )
+        points = faced(clip.content.points[None])[0]
+        donor = faced(legs[random.integers(len(legs))].content.points[None])[0, 0, 0]
         bones = points - points[:, :, PARENTS]
         lengths = np.linalg.norm(bones, axis=3, keepdims=True)
         left = random.normal(size=(2, 3)) + [(0, -0.8, 0), (0, 0, 0)]

@@ -20,7 +20,7 @@ from training.fitting import History, Schedule, class_measures, fit
 from training.networks.st_lstm import TREE, StLstm
 from training.skeleton.augment import Augmenter
 
-_BATCH = 32
+BATCH = 32
 _CLIP_S, _WINDOW_S = 10.0, 3.0
 """Clips of one action each are seen whole, and longer recordings through a sliding window."""
 
@@ -94,7 +94,7 @@ def fit_skeletons(
     augmenter, known = drawing(clips), [clip for clip in validation if clip.label in labels]
     schedule = Schedule(recipe.steps, 6e-3, weight_decay=0.05)
     watched = drawing(known).draw(256) if known else None
-    history = fit(network, objective, lambda: augmenter.draw(_BATCH), schedule, watched, on_epoch)
+    history = fit(network, objective, lambda: augmenter.draw(BATCH), schedule, watched, on_epoch)
     manifest = Manifest(
         task=TASK,
         kind="st-lstm",

@@ -39,19 +39,15 @@ class Timeline:
         random, size = self._random, self._frames.shape[1]
         chosen = random.integers(len(self._firsts), size=(count, 1))
         # Most start near a clip's beginning, as a stream does; the rest see one action give way.
-        into = (
-            random.random((count, 1))
-            * self._lengths[chosen]
-            * np.where(random.random((count, 1)) < 0.75, 0.2, 1)
-        )
+        reach = np.where(random.random((count, 1)) < 0.75, 0.2, 1)
+        into = random.random((count, 1)) * self._lengths[chosen] * reach
         pace = np.exp(random.uniform(-0.2, 0.35, (count, 1)))
         rows = (self._firsts[chosen] + into + pace * np.arange(_FRAMES)).astype(int)
         zoom = np.exp(
             random.uniform(-_ZOOM, _ZOOM, (count, 1, 1)) + random.normal(0, 0.04, (count, 2, 1))
         )
-        along = np.linspace(-0.5, 0.5, size) * zoom + random.uniform(
-            -_SHIFT_SHARE, _SHIFT_SHARE, (count, 2, 1)
-        )
+        shift = random.uniform(-_SHIFT_SHARE, _SHIFT_SHARE, (count, 2, 1))
+        along = np.linspace(-0.5, 0.5, size) * zoom + shift
         pixels = np.rint((along + 0.5) * (size - 1)).clip(0, size - 1).astype(int)
         frames = np.stack(
             [

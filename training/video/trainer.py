@@ -110,10 +110,8 @@ def fit_videos(
         )
         return measures
 
-    timeline, known = (
-        Timeline(clips, labels, components, seed),
-        [c for c in validation if c.label in labels],
-    )
+    timeline = Timeline(clips, labels, components, seed)
+    known = [c for c in validation if c.label in labels]
     watched = Timeline(known, labels, components, seed).draw(4 * _BATCH) if known else None
     schedule = Schedule(steps, _RATE, weight_decay=0.02)
     history = fit(

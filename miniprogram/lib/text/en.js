@@ -10,7 +10,7 @@ export default {
   perRep: (seconds) => `${seconds} s a rep`,
   restFor: (time) => `Rest ${time}`,
   gap: (time) => `Nothing was recorded for ${time}, as when paused or the screen is locked.`,
-  planProgress: (done, steps) => `From your coach · ${done} of ${steps} done`,
+  planProgress: (done, steps) => `Coach · ${done}/${steps} done`,
   taught: (name) => `${name} is taught. Your class can do it now.`,
   resembles: (name) => `It resembles ${name}, so the two may be taken for each other in a free workout.`,
   cues: {
