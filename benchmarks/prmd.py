@@ -89,11 +89,8 @@ def mediapipe_squat(name: str) -> Keypoints:
         delimiter=",",
         skip_header=1,
     )
-    return Keypoints(
-        "mediapipe33",
-        float(1 / np.diff(rows[:, 1]).mean()),
-        rows[:, 2:].reshape(-1, 33, 4).tolist(),
-    )
+    rate_hz = float(1 / np.diff(rows[:, 1]).mean())
+    return Keypoints("mediapipe33", rate_hz, rows[:, 2:].reshape(-1, 33, 4).tolist())
 
 
 def mediapipe_scores() -> Figures:

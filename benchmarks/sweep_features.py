@@ -37,7 +37,7 @@ def requests(gym: Gym) -> Actions:
         reply = client.open(
             f"/api/v1{path}",
             method=method,
-            data=body,
+            input_stream=io.BufferedReader(io.BytesIO(body)),  # Copied when read, as from a socket.
             content_type=media_type,
             headers={"Authorization": f"Bearer {token}"},
         )

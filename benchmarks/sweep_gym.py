@@ -78,7 +78,7 @@ class Gym:
         store, ending = self.services.store, self.services.workouts.ending(self.workout)
         assert ending is not None
         usual = msgspec.structs.replace(
-            ending.result, sets=(ending.result.sets * 2)[:12], batches=0
+            ending.result, sets=(ending.result.sets * 12)[:12], batches=0
         )
         for number, athlete in enumerate(self.athletes):
             self.services.classes.join(athlete, self.coach)

@@ -24,8 +24,11 @@ def save_plot(recording: Recording, sets: Sequence[Set], title: str, path: Path)
     """Draw the acceleration in strips, like lines of text, with each repetition shaded."""
     strips = min(math.ceil(recording.duration_s / _STRIP_S), _MOST_STRIPS)
     strip_s = recording.duration_s / strips
-    figure = Figure(figsize=(14, 1.2 + 2.1 * strips), layout="constrained")
-    figure.suptitle(title, parse_math=False)
+    height = 0.5 + 2.3 * strips
+    figure = Figure(figsize=(14, height))
+    # Fixed margins: matplotlib's own layout takes longer than the drawing.
+    figure.subplots_adjust(0.05, 0.35 / height, 0.98, 1 - 0.75 / height, hspace=0.35)
+    figure.suptitle(title, y=1 - 0.1 / height, parse_math=False)
     time_s = np.arange(len(recording.samples)) / RATE_HZ
     for strip, axes in enumerate(figure.subplots(strips, squeeze=False)[:, 0]):
         start_s, end_s = strip * strip_s, (strip + 1) * strip_s
@@ -36,7 +39,7 @@ def save_plot(recording: Recording, sets: Sequence[Set], title: str, path: Path)
         for each in sets:
             if each.start_s < end_s and each.end_s > start_s:
                 _mark(axes, each, max(each.start_s, start_s))
-    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside upper right", ncols=3)
+    figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="upper right", ncols=3)
     figure.savefig(path, dpi=110)
 
 

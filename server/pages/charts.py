@@ -1,6 +1,6 @@
 """Numbers as SVG path data, in a box that is 1000 wide and 100 high. Templates do the rest."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -17,18 +17,16 @@ def band(envelope: Floats) -> str:
     low, high = np.nanquantile(envelope, (0.002, 0.998))
     y = _HEIGHT * (0.92 - 0.84 * (envelope - low) / max(high - low, 1))
     x = np.linspace(0, _WIDTH, len(envelope))
-    return "".join(
-        _line(np.r_[x[a:b], x[a:b][::-1]], np.r_[y[a:b, 0], y[a:b, 1][::-1]]) + "Z"
-        for a, b in true_runs(~np.isnan(y[:, 0]))
-    )
+    least, greatest = (np.column_stack([x, edge]).tolist() for edge in y.T)
+    runs = true_runs(~np.isnan(y[:, 0]))
+    return "".join(_line(least[a:b] + greatest[a:b][::-1]) + "Z" for a, b in runs)
 
 
 def curve(values: Sequence[float], top: float) -> str:
     """Return a line across the box, on which 0 is at the bottom and `top` at the top."""
-    return _line(
-        np.linspace(0, _WIDTH, len(values)), _HEIGHT * (0.97 - 0.94 * np.divide(values, top))
-    )
+    step, scale = _WIDTH / max(len(values) - 1, 1), 0.94 * _HEIGHT / top
+    return _line((step * at, 0.97 * _HEIGHT - scale * value) for at, value in enumerate(values))
 
 
-def _line(x: Floats, y: Floats) -> str:
-    return "M" + " ".join(map(str, np.column_stack([x, y]).astype(float).round(1).ravel().tolist()))
+def _line(points: Iterable[Sequence[float]]) -> str:
+    return "M" + " ".join([f"{x:.1f} {y:.1f}" for x, y in points])
