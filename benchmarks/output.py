@@ -19,7 +19,7 @@ def benchmark(measure: Callable[..., Figures]) -> click.Command:
     @click.option("--json", "as_json", is_flag=True, help="End on one flat JSON object.")
     @functools.wraps(measure)
     def command(as_json: bool, **options: Any) -> None:
-        figures = {key: round(value, 3) for key, value in measure(**options).items()}
+        figures = {key: round(float(value), 3) for key, value in measure(**options).items()}
         print_table(("figure", "value"), figures.items())
         if as_json:
             click.echo(json.dumps(figures))
