@@ -4,6 +4,7 @@ Every forecast is made before any update from what it foretells.
 """
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import keras
 import numpy as np
@@ -83,8 +84,8 @@ def adapted(
 def gtea_scores() -> Figures:
     """NRLS-A learns from the model's own later guesses, as in service, or else from true labels."""
     right: dict[str, list[Floats]] = {}
-    for wearer in range(1, 5):
-        train, test = _gtea(wearer)
+    for split in sorted((datasets_folder() / "gtea").glob("Split_*")):
+        train, test = _gtea(split)
         forecast = fitted_forecaster(train, np.array([*_GTEA_LEADS.values()]), 48, 400, 0.5)
         seen = [forecast(inputs) for inputs, _, _ in test]
         shares = [keras.ops.convert_to_numpy(keras.ops.softmax(each.logits)) for each in seen]
@@ -165,13 +166,13 @@ def arm_runs(part: str) -> list[Run]:
         ]
 
 
-def _gtea(wearer: int) -> tuple[list[Run], list[Run]]:
+def _gtea(split: Path) -> tuple[list[Run], list[Run]]:
     """Each split's features come from a network of its own, so splits are never mixed."""
     parts: tuple[list[Run], list[Run]] = [], []
-    for path in sorted((datasets_folder() / f"gtea/Split_{wearer}").glob("*.npz")):
+    for path in sorted(split.glob("*.npz")):
         with np.load(path) as data:
             features = np.arcsinh(data["features"].astype(np.float32))
-            parts[path.name.startswith(f"S{wearer}_")].append(
+            parts[path.name.startswith(f"S{split.name[-1]}_")].append(
                 (features, data["labels"].astype(int), features)
             )
     return parts

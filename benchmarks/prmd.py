@@ -43,7 +43,7 @@ def prmd_scores(folds: tuple[tuple[str, str], ...] = FOLDS) -> Figures:
         model = Model.load(
             cached(
                 f"prmd-{people[0]}",
-                (*RECIPE, "training/skeleton/starter.py"),
+                (*RECIPE, "training/skeleton/[ds]*.py"),
                 partial(_without, people),
             )
         )

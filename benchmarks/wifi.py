@@ -140,9 +140,10 @@ def full_size() -> Figures:
     frame = np.random.default_rng(0).normal(size=(1, *shape)).astype("f")
     runs: dict[str, Callable[[], Any]] = {
         "keras": partial(tf.function(plain), frame),
+        "keras_eager": partial(plain, frame),
         "exported": lambda: exported.runtime.run(frame)["pose"],
     }
-    wanted, got = (np.ravel(run()) for run in runs.values())
+    wanted, _, got = (np.ravel(run()) for run in runs.values())
     figures = {
         f"full_size_{name}_ms": 1000 * min(timeit.repeat(run, number=1, repeat=10))
         for name, run in runs.items()

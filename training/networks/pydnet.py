@@ -38,10 +38,7 @@ _STEM_WIDTH, _STEM_KERNEL, _EXPANSION = 48, 7, 4
 
 @dataclass(frozen=True)
 class Design:
-    """The antenna grid is enlarged to `size`.
-
-    The last three fields are for the paper's comparisons.
-    """
+    """The antenna grid is enlarged to `size`. The last three are for the paper's comparisons."""
 
     size: int = 136
     narrowing: int = 1

@@ -17,6 +17,7 @@ from serving.model import Model
 from serving.skeleton import analyze
 from training.clips import Clip
 from training.skeleton.augment import jointed
+from training.skeleton.drawn import drawn_clips
 from training.skeleton.trainer import Recipe, fit_skeletons
 
 _LIKE_AN_EXERCISE = ("sit-down", "stand-up", "pick-up")
@@ -43,6 +44,7 @@ def train_starter(
         *_held_still(exercises, random),
         *_lying_down(exercises[::2], random),
         *_in_other_styles(exercises, random),
+        *drawn_clips(random),
     ]
     fitted = fit_skeletons(clips, Recipe(steps=2000), seed, on_epoch=on_epoch)
     fitted = replace(fitted, manifest=msgspec.structs.replace(fitted.manifest, version="starter"))

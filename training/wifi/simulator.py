@@ -10,16 +10,14 @@ from typing import Any, Self
 import numpy as np
 
 from fitmotion.arrays import Floats
-from fitmotion.exercises.catalogue import builtin
-from fitmotion.exercises.figure import joints
 from fitmotion.wifi.capture import Capture
 from training.clips import Clip
+from training.figures import coco_poses, figure_of
 from training.wifi.pairs import Pair
 
 MOVES = ("squat", "jumping-jack", "lateral-raise", "good-morning", "lunge")
 RATE_HZ = 50
 _WAVES_A_METRE = (2.437e9 + np.linspace(-9e6, 9e6, 30)) / 3e8
-_CYCLE_FRAMES = 200
 _WALL_PATHS = 4
 _FRESNEL_M = 0.25
 _SHADE, _SCATTER, _WALL, _NOISE = 0.12, 0.02, 0.2, 0.02
@@ -77,10 +75,8 @@ def simulate(room: Room, person: int, move: str, duration_s: float = 10, take: i
     )
     height_m, pace = build.uniform(1.55, 1.9), build.uniform(0.8, 1.25)
     time_s = np.arange(round(duration_s * RATE_HZ)) / RATE_HZ
-    poses = _poses(move, pace * time_s + random.uniform(0, 0.3)) * height_m + (
-        random.normal(0, 0.03),
-        0,
-    )
+    poses = coco_poses(figure_of(move), pace * time_s + random.uniform(0, 0.3)) * height_m
+    poses[:, :, 0] += random.normal(0, 0.03)
     points = np.concatenate([poses[:, [0, *range(5, 17)]], poses[:, _BONES].mean(axis=2)], axis=1)
     depth_m = np.broadcast_to(random.normal(0, 0.05, (points.shape[1], 1)), (*points.shape[:2], 1))
     csi = room.csi(np.concatenate([points, depth_m], axis=2))
@@ -98,16 +94,3 @@ def simulated_set(room: Room, people: range, duration_s: float = 6) -> list[Clip
         for person in people
         for move in MOVES
     ]
-
-
-def _poses(move: str, time_s: Floats) -> Floats:
-    """Return (times, 17 COCO keypoints, xy), in body heights."""
-    exercise = builtin(move)
-    assert exercise and exercise.figure  # noqa: S101, PT018
-    body = joints(exercise.figure, _CYCLE_FRAMES + 1)
-    limbs = (body.shoulders, body.elbows, body.hands, body.hips, body.knees, body.feet)
-    face = body.head[:, :1] + np.array([(0, 0), (2, 2), (-2, 2), (4, 1), (-4, 1)]) / 100
-    cycle = np.concatenate([face, *limbs], axis=1)
-    return np.asarray(
-        cycle[(time_s / exercise.figure.cycle_s * _CYCLE_FRAMES).astype(int) % _CYCLE_FRAMES]
-    )

@@ -28,8 +28,7 @@ _WEIGHTS, _DESIGN = "weights.npz", "design.json"
 _WATCHED = 512
 _FASTEST_HZ = 100
 _JITTER = 0.3
-"""Noise that is added to each input, in its own spreads, so that no single subcarrier is trusted.
-"""
+"""Noise added to each input, in its own spreads, so that no single subcarrier is trusted."""
 
 
 @dataclass(frozen=True)
@@ -45,10 +44,8 @@ class Fitted:
     def graph(self, frames: tf.Tensor, network: keras.Model | None = None) -> dict[str, tf.Tensor]:
         scales = self.scales
         raw = (network or self.network)((frames - scales["frame_mean"]) / scales["frame_spread"])
-        return {
-            "pose": tf.reshape(raw, (-1, KEYPOINTS, 2)) * scales["pose_spread"]
-            + scales["pose_mean"]
-        }
+        raw = tf.reshape(raw, (-1, KEYPOINTS, 2))
+        return {"pose": raw * scales["pose_spread"] + scales["pose_mean"]}
 
     def run(self, examples: Floats) -> dict[str, Floats]:
         blocks = np.array_split(examples, len(examples) // 256 + 1)
