@@ -37,6 +37,11 @@ def test_squats_are_counted(count):
     assert [each.reps for each in found(squats(count)).sets] == [count]
 
 
+@pytest.mark.parametrize("knee_deg", [60, 80, 110])
+def test_a_squat_that_no_kinect_saw_is_named(knee_deg):
+    assert found(squats(4, knee_deg), guide=None).exercise == "squat"
+
+
 def test_standing_still_is_none():
     still = found(squats(1)[:1].repeat(200, axis=0), guide=None)
     assert (still.exercise, still.sets) == ("none", [])
@@ -126,7 +131,8 @@ def test_the_public_layouts_stand_upright(datasets):
 def test_mediapipes_squat_counts_two(datasets):
     from benchmarks.prmd import mediapipe_scores
 
-    assert mediapipe_scores()["mediapipe_world_reps"] == 2
+    scores = mediapipe_scores()
+    assert (scores["mediapipe_world_reps"], scores["mediapipe_world_named_squat"]) == (2, 1)
 
 
 def test_the_api_and_the_command_agree(athlete, fitmotion, tmp_path, monkeypatch):
