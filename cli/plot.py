@@ -35,6 +35,7 @@ def save_plot(recording: Recording, sets: Sequence[Set], title: str, path: Path)
         rows = slice(round(start_s * RATE_HZ), round(end_s * RATE_HZ))
         axes.plot(time_s[rows], recording.samples[rows, :3], linewidth=0.7, label=[*"xyz"])
         axes.set(xlim=(start_s, end_s), ylabel="m/s²")
+        axes.locator_params("x", steps=[1, 2, 5, 10], integer=True)
         axes.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: clock(seconds)))
         for each in sets:
             if each.start_s < end_s and each.end_s > start_s:

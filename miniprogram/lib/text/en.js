@@ -5,6 +5,7 @@ export default {
   reps: (count) => (count === 1 ? '1 rep' : `${count} reps`),
   seconds: (count) => `${count} s`,
   setNumber: (number) => `Set ${number}`,
+  unsure: 'Not sure of the name. Is it right?',
   looksLike: (name) => `Looks like: ${name}`,
   unsent: (count) => `Saved on this phone and waiting for a network: ${count}`,
   perRep: (seconds) => `${seconds} s a rep`,

@@ -4,6 +4,7 @@ const zh = {
   reps: (count) => `${count} 次`,
   seconds: (count) => `${count} 秒`,
   setNumber: (number) => `第 ${number} 组`,
+  unsure: '动作名称不太确定，请核对。',
   looksLike: (name) => `看起来像：${name}`,
   unsent: (count) => `${count} 次训练已存在手机上，联网后自动上传`,
   perRep: (seconds) => `每次 ${seconds} 秒`,

@@ -5,6 +5,7 @@ import { clock } from '../../lib/format.js';
 import { t } from '../../lib/text.js';
 
 const MOST_BARS = 60;
+const SURE = 0.5;
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const lengthS = (span) => span.end_s - span.start_s;
@@ -18,7 +19,8 @@ export function summarise(results) {
     results.flatMap((result) =>
       result[kind].map((span) => {
         const fromS = result.started_at - originS + span.start_s;
-        return { ...span, workout: result.id, fromS, toS: fromS + lengthS(span) };
+        const toS = fromS + lengthS(span);
+        return { ...span, workout: result.id, guide: result.exercise, fromS, toS };
       }),
     );
   const placed = ({ fromS, toS }) =>
@@ -47,6 +49,11 @@ export function summarise(results) {
   };
 }
 
+function doubt({ looks_like, guide, confirmed, confidence }) {
+  if (looks_like) return t.looksLike(nameOf(looks_like));
+  return guide || confirmed || confidence >= SURE ? '' : t.unsure;
+}
+
 function card(set) {
   const { workout, exercise, start_s, end_s, reps } = set;
   const lengths = set.repetitions.slice(0, MOST_BARS).map(lengthS);
@@ -55,7 +62,7 @@ function card(set) {
     name: nameOf(exercise),
     amount: reps || clock(lengthS(set)),
     detail: reps ? `${t.perRep(set.tempo_s.toFixed(1))} · ${clock(lengthS(set))}` : '',
-    looksLike: set.looks_like ? t.looksLike(nameOf(set.looks_like)) : '',
+    doubt: doubt(set),
     confirmed: set.confirmed,
     form: set.form && {
       score: set.form.score,
