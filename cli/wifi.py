@@ -50,7 +50,7 @@ def pair(
     capture: Path, keypoints: Path, folder: Path, person: str, action: str, offset_s: float
 ) -> None:
     """Match a CAPTURE with a camera's KEYPOINTS by time, and add them to a training FOLDER."""
-    from fitmotion.files import decode_json, read_bytes
+    from fitmotion.files import read_bytes
     from fitmotion.skeleton.keypoints import Keypoints
     from fitmotion.skeleton.read import LARGEST_FILE_BYTES
     from fitmotion.wifi.read import read_capture
@@ -59,10 +59,8 @@ def pair(
     with naming(click.format_filename(capture)):
         packets = read_capture(capture)
     with naming(click.format_filename(keypoints)):
-        paired = Pair.of(
-            packets, decode_json(read_bytes(keypoints, LARGEST_FILE_BYTES), Keypoints), offset_s
-        )
-    paired.write(
-        path := folder / checked_slug(person) / checked_slug(action) / f"{capture.stem}.npz"
-    )
+        filmed = Keypoints.from_json(read_bytes(keypoints, LARGEST_FILE_BYTES))
+        paired = Pair.of(packets, filmed, offset_s)
+    path = folder / checked_slug(person) / checked_slug(action) / f"{capture.stem}.npz"
+    paired.write(path)
     click.echo(f"wrote {len(paired.poses)} paired frames to {path}")

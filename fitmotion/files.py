@@ -44,11 +44,16 @@ def text_of(content: bytes) -> str:
         raise InvalidInputError("not UTF-8 text; save the file in UTF-8") from error
 
 
-def decode_json(content: bytes, wanted: type[Decoded]) -> Decoded:
+def decode_json(content: bytes, wanted: type[Decoded], most_lists: int) -> Decoded:
     """Python's own `json` writes NaN for a missing number, so that is read as null."""
+    # Three bytes of brackets take sixty in memory, so the size alone bounds too little.
+    if content.count(b"[") + content.count(b"{") > most_lists:
+        raise TooLargeError(f"the JSON is over the limit of {most_lists:,} lists and objects")
     try:
         return msgspec.json.decode(_NAN.sub("null", text_of(content)), type=wanted, strict=False)
-    except (msgspec.DecodeError, RecursionError) as error:
+    except RecursionError as error:
+        raise TooLargeError("the JSON is nested too deeply") from error
+    except msgspec.DecodeError as error:
         raise InvalidInputError(str(error)) from error
 
 

@@ -29,6 +29,7 @@ _USUAL_NAMES = {
 }  # fmt: skip
 """What each of our fields is taken from, in any letter case, unless `--map` says otherwise."""
 _MOST_BLANKS = 100
+_MOST_LISTS = 1_000_000
 _ACCELEROMETER, _GYROSCOPE = ("ax", "ay", "az"), ("gx", "gy", "gz")
 
 
@@ -94,7 +95,7 @@ def _texts(file: IO[bytes]) -> Iterator[bytes]:
 
 def _records(text: bytes) -> list[dict[str, Any]]:
     check_size(len(text), LARGEST_RECORD_BYTES)
-    found: Any = decode_json(text, Any) if text.strip() else []
+    found: Any = decode_json(text, Any, _MOST_LISTS) if text.strip() else []
     records = found if isinstance(found, list) else [found]
     if not all(isinstance(each, dict) for each in records):
         raise InvalidInputError("needs JSON records, each with a list for every axis")

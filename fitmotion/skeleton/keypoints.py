@@ -1,18 +1,20 @@
 """Our own JSON for keypoints, in files and in the API."""
 
 from itertools import chain
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 import numpy as np
 from msgspec import Meta, Struct
 
 from fitmotion.arrays import Floats
 from fitmotion.errors import InvalidInputError
+from fitmotion.files import decode_json
 from fitmotion.skeleton.joints import LAYOUTS
 from fitmotion.skeleton.skeleton import Skeleton
 
 MOST_FRAMES = 330_000
 """Three hours at 30 Hz."""
+_MOST_LISTS = 8_000_000
 _LEAST_CONFIDENCE = 0.3
 _PIXELS = 20
 
@@ -31,6 +33,10 @@ class Keypoints(Struct, frozen=True):
     frames: Annotated[list[list[Joint | None] | None], Meta(max_length=MOST_FRAMES)]
     confidences: list[list[float] | None] | None = None
     times_s: list[float] | None = None
+
+    @classmethod
+    def from_json(cls, content: bytes) -> Self:
+        return decode_json(content, cls, _MOST_LISTS)
 
     def skeleton(self) -> Skeleton:
         return Skeleton.of(self.layout, self.time_s(), self.points()[:, None])

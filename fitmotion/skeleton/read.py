@@ -10,7 +10,7 @@ import numpy as np
 
 from fitmotion.arrays import Floats
 from fitmotion.errors import InvalidInputError
-from fitmotion.files import decode_json, is_json, read_bytes, text_of
+from fitmotion.files import is_json, read_bytes, text_of
 from fitmotion.skeleton.keypoints import Keypoints
 from fitmotion.skeleton.skeleton import RATE_HZ, Skeleton
 
@@ -33,7 +33,7 @@ def read_skeleton(path: Path) -> Skeleton:
 
 def parse_skeleton(content: bytes, prmd_angles: bytes | None = None) -> Skeleton:
     if is_json(content):
-        return decode_json(content, Keypoints).skeleton()
+        return Keypoints.from_json(content).skeleton()
     lines = [line for line in text_of(content).splitlines() if line.strip()]
     if lines and lines[0].strip().isdigit():
         return _ntu(lines)

@@ -103,7 +103,7 @@ REFUSED = {
     "over the limit of 1 MB": zipped({"a.csv": "0" * 2_000_000}),
     "over the limit of 0 MB": zipped({"a.zip": zipped({"a.csv": text()})}),
     "zip cannot be read": zipped({"a.csv": text()})[:500],
-    "recursion": "[" * 100_000,
+    "nested too deeply": "[" * 100_000,
 }
 
 
