@@ -21,13 +21,10 @@ Frames = NDArray[np.uint8]
 
 
 def container_of(start: bytes) -> str | None:
-    """Name the demuxer by a file's first bytes.
-
-    Left to guess, FFmpeg would follow playlists too.
-    """
-    return (
-        "mp4" if start[4:8] == b"ftyp" else "matroska" if start[:4] == b"\x1a\x45\xdf\xa3" else None
-    )
+    """Name the demuxer by a file's first bytes. Left to guess, FFmpeg would follow playlists."""
+    if start[4:8] == b"ftyp":
+        return "mp4"
+    return "matroska" if start[:4] == b"\x1a\x45\xdf\xa3" else None
 
 
 def decode_frames(file: IO[bytes], size: int) -> Iterator[Frames]:

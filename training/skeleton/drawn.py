@@ -22,7 +22,7 @@ _LABELS = {
     "lateral-raise": "lateral-raise",
 }  # fmt: skip
 _TOO_LIKE_ANOTHER = ("glute-stretch", "squat-jump")
-_STYLES = {"squat": 60, "lunge": 50, "side-lunge": 30, "lateral-raise": 8, NONE: 10}
+_STYLES = {"squat": 35, "lunge": 50, "side-lunge": 30, "lateral-raise": 8, NONE: 10}
 _SIDES = np.array([0, *[1, -1] * 8])
 _DURATION_S = 16
 

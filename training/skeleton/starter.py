@@ -26,7 +26,8 @@ _WHATEVER_THE_ARMS_DO = (
 )  # fmt: skip
 _ARMS = [4, 5, 7, 8]
 _LEGS, _THIGHS = [11, 12, 14, 15], [11, 14]
-_STYLES = 6
+_COPIES, _STYLES = 6, 4
+"""How often each set is drawn as it was recorded, against how often in another style."""
 
 
 def train_starter(
@@ -39,7 +40,7 @@ def train_starter(
     random = np.random.default_rng(seed)
     others = [replace(clip, label=NONE) for clip in actions if clip.label not in _LIKE_AN_EXERCISE]
     clips = [
-        *exercises,
+        *[*exercises] * _COPIES,
         *others,
         *_held_still(exercises, random),
         *_lying_down(exercises[::2], random),
@@ -89,8 +90,7 @@ def _in_other_styles(
     In a gym the arms hang, reach or hold a bar, and people stand, lean and sink as they like.
     """
     legs = [clip for clip in clips if clip.label in _WHATEVER_THE_ARMS_DO]
-    squats = [clip for clip in legs if clip.label == "squat"]
-    for clip in legs * _STYLES + squats * _STYLES:
+    for clip in legs * _STYLES:
         points = faced(clip.content.points[None])[0]
         donor = faced(legs[random.integers(len(legs))].content.points[None])[0, 0, 0]
         bones = points - points[:, :, PARENTS]
