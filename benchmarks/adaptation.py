@@ -1,4 +1,4 @@
-"""Video, forecasts and adapting to a person. The first run trains for a quarter of an hour."""
+"""Video, forecasts and adapting to a person. The first run trains for most of an hour."""
 
 import time
 

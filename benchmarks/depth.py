@@ -1,6 +1,7 @@
 """MTF-Gnet on utd-depth, whose reversed pairs of actions stand in for lifting and putting down."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,16 +14,18 @@ from serving.model import Model
 from training.clips import Clip
 from training.networks.mtf_gnet import PRESETS, Placing
 from training.video.exam import name_of
-from training.video.trainer import fit_videos
+from training.video.trainer import STEPS, fit_videos
 
 _SOURCE_RATE_HZ = 30
 _REVERSED = {"1", "2", "9", "10", "24", "25"}
 _RECIPE = ("training/video/t*.py", "training/networks/[am]*.py", "training/fitting.py")
-_VARIANTS: dict[str, tuple[Placing, bool]] = {
-    "": ("after", True),
-    "_without_pca": ("after", False),
-    "_mtf_before": ("before", True),
-    "_mtf_absent": ("absent", True),
+_COMPARED_STEPS = 1000
+_VARIANTS: dict[str, tuple[Placing, bool, int]] = {
+    "": ("after", True, STEPS),
+    "_mtf_after": ("after", True, _COMPARED_STEPS),
+    "_without_pca": ("after", False, _COMPARED_STEPS),
+    "_mtf_before": ("before", True, _COMPARED_STEPS),
+    "_mtf_absent": ("absent", True, _COMPARED_STEPS),
 }
 
 
@@ -35,24 +38,17 @@ def depth_clips(size: int) -> list[Clip[Frames]]:
             picture.to_ndarray(width=size, height=size, format="rgb24", interpolation="AREA")
         )
 
+    def thinned(clip: Frames) -> Frames:
+        rows = np.arange(0, len(clip), _SOURCE_RATE_HZ / RATE_HZ).astype(int)
+        return np.stack([resized(frame) for frame in clip[rows]])
+
     with np.load(datasets_folder() / "utd-depth/clips.npz") as data:
         clips = np.split(data["frames"], np.cumsum(data["length"])[:-1])
         facts = zip(clips, data["subject"], data["action"], strict=True)
         # Shuffled names, so that the order of the clips tells nothing.
         names = np.random.default_rng(0).permutation(len(clips))
         return [
-            Clip(
-                "utd",
-                str(person),
-                str(name),
-                str(action),
-                np.stack(
-                    [
-                        resized(clip[int(row)])
-                        for row in np.arange(0, len(clip), _SOURCE_RATE_HZ / RATE_HZ)
-                    ]
-                ),
-            )
+            Clip("utd", str(person), str(name), str(action), thinned(clip))
             for (clip, person, action), name in zip(facts, names, strict=True)
         ]
 
@@ -62,14 +58,10 @@ def depth_scores() -> tuple[Figures, Model]:
     clips = depth_clips(PRESETS["compact"].size)
     train, test = ([clip for clip in clips if int(clip.person) % 2 == odd] for odd in (1, 0))
     figures, models = {"depth_chance": 1 / len({clip.label for clip in clips})}, []
-    for name, (placing, pca) in _VARIANTS.items():
-
-        def trained(placing: Placing = placing, pca: bool = pca) -> Bundle:
-            return fit_videos(
-                train, (), replace(PRESETS["compact"], mtf=placing), pca=pca
-            ).exported()
-
-        models.append(Model.load(cached(f"depth{name}", _RECIPE, trained)))
+    for name, variant in _VARIANTS.items():
+        models.append(
+            Model.load(cached(f"depth{name}", _RECIPE, partial(_trained, train, *variant)))
+        )
         check_strangers(models[-1].manifest, {clip.who for clip in test})
         right = [(clip.label, name_of(models[-1], clip.content) == clip.label) for clip in test]
         figures[f"depth_accuracy{name}"] = share(flag for _, flag in right)
@@ -77,3 +69,8 @@ def depth_scores() -> tuple[Figures, Model]:
             flag for label, flag in right if label in _REVERSED
         )
     return figures, models[0]
+
+
+def _trained(clips: list[Clip[Frames]], placing: Placing, pca: bool, steps: int) -> Bundle:
+    design = replace(PRESETS["compact"], mtf=placing)
+    return fit_videos(clips, (), design, pca=pca, steps=steps).exported()

@@ -39,8 +39,8 @@ class Timeline:
         random, size = self._random, self._frames.shape[1]
         chosen = random.integers(len(self._firsts), size=(count, 1))
         # Most start near a clip's beginning, as a stream does; the rest see one action give way.
-        reach = np.where(random.random((count, 1)) < 0.75, 0.2, 1)
-        into = random.random((count, 1)) * self._lengths[chosen] * reach
+        into = random.random((count, 1)) * self._lengths[chosen]
+        into *= np.where(random.random((count, 1)) < 0.75, 0.2, 1)
         pace = np.exp(random.uniform(-0.2, 0.35, (count, 1)))
         rows = (self._firsts[chosen] + into + pace * np.arange(_FRAMES)).astype(int)
         zoom = np.exp(

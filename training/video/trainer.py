@@ -19,7 +19,7 @@ from training.networks.memory import Memory, Part
 from training.networks.mtf_gnet import Design, MtfGnet
 from training.video.timeline import LEADS, Timeline
 
-STEPS = 1000
+STEPS = 3000
 _BATCH, _RATE = 8, 4e-3
 _KEPT_SHARE = 0.25
 
