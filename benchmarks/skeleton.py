@@ -1,4 +1,4 @@
-"""The ST-LSTM on unseen people. The first run trains for half an hour."""
+"""The ST-LSTM on unseen people. The first run trains for about an hour."""
 
 import os
 import statistics
@@ -25,11 +25,13 @@ from training.networks.st_lstm import CHAIN, TREE, StLstm, by_diagonals
 from training.skeleton.trainer import BATCH, Recipe, fit_skeletons
 
 _SEEDS = (0, 1, 2)
-_BEST = Recipe(steps=800, any_tracker=False)
+_BEST = Recipe(steps=2000, any_tracker=False)
+_SHORT = replace(_BEST, steps=800)
 _COMPARED = {
-    "chain": replace(_BEST, order=CHAIN, trust=False),
-    "tree": replace(_BEST, trust=False),
-    "tree_trust": _BEST,
+    "chain": replace(_SHORT, order=CHAIN, trust=False),
+    "tree": replace(_SHORT, trust=False),
+    "tree_trust": _SHORT,
+    "best": _BEST,
 }
 _SBU_FOLDS = (
     "s01s02 s03s04 s05s02 s06s04", "s02s03 s02s07 s03s05 s05s03", "s01s03 s01s07 s07s01 s07s03",
@@ -58,7 +60,7 @@ def utkinect() -> Figures:
                 _accuracy(each, clips) for each in models
             )
     gain = figures["utkinect_tree_trust_noisy"] - figures["utkinect_tree_noisy"]
-    return figures | {"utkinect": figures["utkinect_tree_trust"], "trust_gain_when_noisy": gain}
+    return figures | {"utkinect": figures["utkinect_best"], "trust_gain_when_noisy": gain}
 
 
 def sbu() -> Figures:
