@@ -16,7 +16,8 @@ log = logging.getLogger(__name__)
 
 _TIMEOUT_MS = 5000
 _SCAN_BATCH = 200
-_ON_DISK = WriteConcern("majority", j=True)
+_ON_MOST_DISKS = WriteConcern("majority", j=True)
+_ON_ITS_DISK = WriteConcern(1, j=True)
 _IN_MEMORY = WriteConcern(1, j=False)
 
 Row = dict[str, Any]
@@ -117,11 +118,18 @@ class MongoStore:
     def _writing(self, name: str, durable: bool = True) -> Collection[Row]:
         if (name, durable) not in self._ready:
             collection = self._database.get_collection(
-                name, write_concern=_ON_DISK if durable else _IN_MEMORY
+                name, write_concern=self._on_disk() if durable else _IN_MEMORY
             )
             collection.create_index([("owner", 1), ("rank", 1)])
             self._ready[name, durable] = collection
         return self._ready[name, durable]
+
+    def _on_disk(self) -> WriteConcern:
+        # Asked for a majority, mongod leaves the wait for its journal to replication. One that
+        # stands alone has none, so it would answer at once, and lose the write if it then died.
+        hello = self._database.command("hello")
+        alone = "setName" not in hello and hello.get("msg") != "isdbgrid"
+        return _ON_ITS_DISK if alone else _ON_MOST_DISKS
 
     @contextmanager
     def _failures(self) -> Iterator[None]:
