@@ -26,7 +26,7 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
-def _listens(port: int) -> bool:
+def listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
@@ -69,7 +69,7 @@ def mongod(folder: Path, port: int, *options: str) -> Iterator[Process]:
     folder.mkdir(exist_ok=True)
     local = f"--bind_ip 127.0.0.1 --port {port} --nounixsocket".split()
     with started(["mongod", "--dbpath", folder, *local, *options], folder) as process:
-        wait_until(lambda: _listens(port), "mongod")
+        wait_until(lambda: listens(port), "mongod")
         yield process
 
 
