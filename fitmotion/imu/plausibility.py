@@ -37,7 +37,8 @@ def check_units(samples: Floats) -> None:
 
     A few odd windows, as when the phone is dropped, do no harm.
     """
-    heard = np.nan_to_num(samples[~np.isnan(samples[:, 0])])
+    heard = samples[~np.isnan(samples[:, 0])]
+    heard[np.isnan(heard)] = 0
     rows = min(WINDOW, len(heard))
     levels = _levels(heard[: len(heard) // rows * rows].reshape(-1, rows, CHANNELS))
     typical = _Levels(*np.median(levels, axis=0))

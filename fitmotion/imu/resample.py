@@ -1,11 +1,12 @@
 """One sensor's uneven readings onto an even 50 Hz grid."""
 
 import math
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
 
-from fitmotion.arrays import Bools, Floats
+from fitmotion.arrays import Floats
 
 RATE_HZ = 50
 LONGEST_BRIDGE_S = 0.4
@@ -71,7 +72,8 @@ def resample(time_s: Floats, values: Floats, start_s: float, length: int) -> Flo
         resampled[:, channel] = (
             np.convolve(fine, _low_pass(factor), "valid")[::factor] if reach else fine
         )
-    resampled[~_covered(time_s, fine_s[reach::factor][:length])] = np.nan
+    for rows in _silences(time_s, fine_s[reach::factor][:length]):
+        resampled[rows] = np.nan
     return resampled
 
 
@@ -82,11 +84,10 @@ def _low_pass(factor: int) -> Floats:
     return np.asarray(taps / taps.sum())
 
 
-def _covered(time_s: Floats, grid_s: Floats) -> Bools:
-    """Say which grid times have readings close by on both sides, or lie just past an end."""
-    edge_s = LONGEST_BRIDGE_S / 4
+def _silences(time_s: Floats, grid_s: Floats) -> Iterator[slice]:
+    """Return the grid's rows that lie within a gap, or well past an end of the readings."""
+    edge_s, near_s = LONGEST_BRIDGE_S / 4, 0.25 / RATE_HZ
     fenced = np.concatenate([[-np.inf, time_s[0] - edge_s], time_s, [time_s[-1] + edge_s, np.inf]])
-    after = np.searchsorted(fenced, grid_s)
-    ahead_s, behind_s = fenced[after] - grid_s, grid_s - fenced[after - 1]
-    on_a_reading = np.minimum(ahead_s, behind_s) < 0.25 / RATE_HZ
-    return np.asarray(on_a_reading | (ahead_s + behind_s <= LONGEST_BRIDGE_S))
+    (gaps,) = (fenced[1:] - fenced[:-1] > LONGEST_BRIDGE_S).nonzero()
+    firsts = grid_s.searchsorted(fenced[gaps] + near_s)
+    return map(slice, firsts, grid_s.searchsorted(fenced[gaps + 1] - near_s, "right"))

@@ -12,7 +12,6 @@ _MOST_COLUMNS = 3000
 _LEVER = 2.0
 """The m/s² that one rad/s is worth, so that both sensors have a say."""
 _PLACING = np.insert(np.diag([1, 1, 1, _LEVER, _LEVER, _LEVER]), 3, 0, axis=1).astype(np.float32)
-_ACCELERATION = np.array([1, 1, 1, 0, 0, 0], np.float32)
 
 
 def movement_series(samples: Floats) -> Floats:
@@ -23,7 +22,7 @@ def movement_series(samples: Floats) -> Floats:
         samples = samples[np.maximum.accumulate(rows)]
         samples[np.isnan(samples)] = 0
     series = samples @ _PLACING
-    series[:, 3] = np.sqrt(np.square(samples) @ _ACCELERATION)
+    series[:, 3] = np.sqrt(np.einsum("nc,nc->n", samples[:, :3], samples[:, :3]))
     return series
 
 
