@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cli.common import current_split, import_tensorflow, progress, services
-from cli.training_runs import keep, trained
+from cli.training_runs import keep, suggest, trained
 from fitmotion.errors import ConflictError
 
 if TYPE_CHECKING:
@@ -54,7 +54,9 @@ def train() -> None:
 def imu(from_scratch: bool, report: Path | None, seed: int) -> None:
     """Fit an SVM, a forest and a 1D-CNN to the phone recordings."""
     product = services()
-    keep(product, _phone_models(product, current_split(product, "imu"), from_scratch, seed, report))
+    outcome = _phone_models(product, current_split(product, "imu"), from_scratch, seed, report)
+    keep(product, outcome)
+    suggest(outcome)
 
 
 @train.command()
@@ -72,7 +74,7 @@ def skeleton(folder: Path, preset: str, steps: int | None, report: Path | None, 
         recipe = replace(PRESETS[preset], steps=steps or PRESETS[preset].steps)
         return fit_skeletons(clips, recipe, seed, validation, advance)
 
-    train_on_folder(services(), "skeleton", folder, fit, report)
+    suggest(train_on_folder(services(), "skeleton", folder, fit, report))
 
 
 @train.command()
@@ -97,7 +99,7 @@ def wifi(
             clips, validation, earlier or PRESETS[preset], steps or STEPS, seed, advance
         )
 
-    train_on_folder(product, "wifi", folder, fit, report)
+    suggest(train_on_folder(product, "wifi", folder, fit, report))
 
 
 @train.command()
@@ -126,7 +128,7 @@ def video(
             clips, validation, design, pca=pca, steps=steps or STEPS, seed=seed, on_epoch=advance
         )
 
-    train_on_folder(services(), "video", folder, fit, report)
+    suggest(train_on_folder(services(), "video", folder, fit, report))
 
 
 @train.command()

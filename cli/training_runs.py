@@ -55,4 +55,7 @@ def trained(
 def keep(product: "Services", outcome: "Outcome", folder: Path | None = None) -> None:
     for model in outcome.models:
         product.registry.add(model.bundle, str(folder.resolve()) if folder else "")
+
+
+def suggest(outcome: "Outcome") -> None:
     click.echo(f"to use it: fitmotion models promote {outcome.chosen.bundle.manifest.version}")
