@@ -29,9 +29,7 @@ def paper() -> Any:
     tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)
     app, loaded = flask.Flask(__name__), tf.saved_model.load(_STARTER / SAVED_MODEL)
-    client = pymongo.MongoClient[Any](
-        os.environ["FITMOTION_DATABASE_URL"], w="majority", journal=True
-    )
+    client = pymongo.MongoClient[Any](os.environ["FITMOTION_DATABASE_URL"], w=1, journal=True)
 
     def answer(windows: Any) -> Any:
         outputs = loaded.signatures["serving_default"](tf.constant(np.array(windows, np.float32)))

@@ -29,6 +29,10 @@ from fitmotion.sample import sample_workout
 from serving.imu import TASK, analyze
 from serving.registry import starter
 
+_LAPS = 87
+"""Of the sample workout, which makes three hours."""
+_LAP_AT_MINUTE_100 = 48
+
 
 @benchmark
 def main() -> Figures:
@@ -62,10 +66,10 @@ def _command_line(scratch: Path) -> Figures:
 def _server() -> Figures:
     token, workout = new_token(), new_workout_path()
     sample = sample_workout()
-    # Whole copies of the sample, so that the first and the last two minutes hold the same motion.
+    # Whole copies of the sample, so that any two minutes hold the same motion.
     lap = len(batches_of(sample))
     batches = batches_of(
-        Recording(np.tile(sample.samples[: len(sample.samples) // 50 * 50], (50, 1)))
+        Recording(np.tile(sample.samples[: len(sample.samples) // 50 * 50], (_LAPS, 1)))
     )
     with running_server() as (process, port):
 
@@ -83,8 +87,9 @@ def _server() -> Figures:
         predictions = [seconds("POST", "/api/v1/imu/predict", window) for _ in range(200)]
         return {
             "batch_at_minute_1_ms": 1000 * statistics.fmean(costs[:lap]),
-            "batch_at_minute_100_ms": 1000 * statistics.fmean(costs[-lap:]),
-            "finish_100_minutes_s": finish_s,
+            "batch_at_minute_100_ms": 1000
+            * statistics.fmean(costs[_LAP_AT_MINUTE_100 * lap :][:lap]),
+            "finish_3_hours_s": finish_s,
             "predict_ms": 1000 * statistics.median(predictions),
             "worker_streaming_mb": streaming_mb,
             "worker_peak_mb": peak_mb(process.pid),
