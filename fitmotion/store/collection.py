@@ -45,15 +45,15 @@ class Collection(Generic[Record]):
     ) -> Record:
         """Store `change(record)`, calling it again whenever another writer got there first.
 
-        Where there is no record yet, `default` makes the one to change.
+        Where there is no record yet, `default` makes the one to change. To write nothing, return
+        the very record given. An equal one is written, as what was read may not be on disk yet.
         """
         while True:
             document = self._store.get(self._name, key)
             if document is not None:
-                record = change(self._decode(document.body))
-                body = pack(record)
-                if body == document.body or self._store.replace(
-                    self._name, key, body, document.version, durable=self._durable
+                record = change(found := self._decode(document.body))
+                if record is found or self._store.replace(
+                    self._name, key, pack(record), document.version, durable=self._durable
                 ):
                     return record
             elif default is None:

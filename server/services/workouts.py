@@ -136,8 +136,8 @@ class Workouts:
     def _ended(self, workout: Workout, declared: int | None) -> Result:
         """Return the stored result, analysing afresh if batches have come since it was made."""
 
-        def up_to_date(ending: Ending) -> Ending:
-            numbers = self.uploads.numbers(workout.id)
+        def up_to_date(stored: Ending) -> Ending:
+            ending, numbers = stored, self.uploads.numbers(workout.id)
             if not ending.found.finished or ending.found.batches != len(numbers):
                 result, recording = self._analysed(workout)
                 ending = ending.holding(
@@ -147,7 +147,8 @@ class Workouts:
             found = replace(
                 ending.found, complete=count is not None and numbers == list(range(count))
             )
-            return replace(ending, declared_batches=count, found=found)
+            ending = replace(ending, declared_batches=count, found=found)
+            return stored if declared is None and ending == stored else ending
 
         return self._endings.update(
             workout.id, up_to_date, default=lambda: Ending(blank_result(workout))

@@ -64,6 +64,15 @@ def test_no_update_is_lost_between_threads(store):
     assert counters.get("key") == Counter(100)
 
 
+def test_a_repeated_change_is_written_again_and_a_mere_look_is_not(store):
+    counters = Collection(store, "counters", Counter)
+    counters.insert("key", Counter(1))
+    counters.update("key", lambda counter: counter)
+    assert store.get("counters", "key").version == 0
+    counters.update("key", lambda _: Counter(1))
+    assert store.get("counters", "key").version == 1
+
+
 def test_everything_can_be_gone_through(store):
     for key in "bca":
         store.insert("letters", Document(key, b""))
